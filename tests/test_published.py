@@ -47,11 +47,12 @@ def test_libsvm_on_heart_scale(folder):
 
 @pytest.mark.parametrize(
     ("scaled", "gamma", "C", "percent"),
-    [(False, 0.25, 1, 66.925), (True, 0.25, 1, 96.15), (True, 2, 2, 96.875)],
+    [(False, 0.25, 1, 66.925), (True, 0.25, 1, 96.125), (True, 2, 2, 96.875)],
 )
 def test_the_practical_guide_on_svmguide1(folder, scaled, gamma, C, percent):
+    """The guide has 96.15, through one point that LIBSVM too gets wrong once its tol is 1e-5 or less."""
     (X, y), (Z, truth) = (load_svmlight_file(folder / name) for name in ("svmguide1", "svmguide1.t"))
-    model = make_pipeline(MinMaxScaler((-1, 1)) if scaled else None, SVC(gamma=gamma, C=C))
+    model = make_pipeline(MinMaxScaler((-1, 1)) if scaled else None, SVC(gamma=gamma, C=C, tol=1e-8))
     assert 100 * model.fit(X.toarray(), y).score(Z.toarray(), truth) == pytest.approx(percent)
 
 
