@@ -22,6 +22,11 @@ def dense(A: Any) -> Matrix:
     return A.toarray() if sparse.issparse(A) else np.asarray(A)
 
 
+def rows_of(A: Points, rows: slice) -> Points:
+    """A[rows], but scipy would copy all of a sparse A."""
+    return A if rows == slice(None) else A[rows]
+
+
 def finite(values: Matrix) -> Matrix:
     if not np.isfinite(values).all():
         raise ValueError("The kernel overflows or gives NaN. Scale the features, or lower gamma or degree.")
@@ -34,13 +39,17 @@ def centre(K: Matrix) -> Matrix:
     return np.subtract(K, K.mean(axis=1, keepdims=True), out=K)
 
 
+def squared_norms(A: Points) -> Vector:
+    return row_norms(A, squared=True) if sparse.issparse(A) else np.einsum("ij,ij->i", A, A)
+
+
 def inner_products(X: Points, Z: Points) -> Matrix:
     """xᵢ'zⱼ, as a dense array."""
     if not (sparse.issparse(X) and sparse.issparse(Z)):
         return X @ Z.T
-    from svmbook._engine import sparse_products  # numba is slow to load
+    from svmbook._engine import tiles  # numba is slow to load
 
-    return sparse_products.inner_products(X, Z)
+    return tiles.against(Z.astype(float, copy=False), degree=1, coef0=0.0)(X.astype(float, copy=False))
 
 
 def squared_distances(X: Points, Z: Points) -> Matrix:
@@ -48,9 +57,9 @@ def squared_distances(X: Points, Z: Points) -> Matrix:
     if not (sparse.issparse(X) or sparse.issparse(Z)):
         return cdist(X, Z, "sqeuclidean")
     X, Z = sparse.csr_array(X), sparse.csr_array(Z)
-    norms = row_norms(X, squared=True)[:, None] + row_norms(Z, squared=True)
+    norms = squared_norms(X)[:, None] + squared_norms(Z)
     D = norms - 2 * inner_products(X, Z)
     i, j = np.nonzero(D < CANCELLED * norms)
     for batch in gen_batches(len(i), PAIRS_AT_ONCE) if len(i) else ():
-        D[i[batch], j[batch]] = row_norms(X[i[batch]] - Z[j[batch]], squared=True)
+        D[i[batch], j[batch]] = squared_norms(X[i[batch]] - Z[j[batch]])
     return D

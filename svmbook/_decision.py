@@ -10,15 +10,17 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from svmbook import _migration, multiclass
-from svmbook._arrays import Indices, Matrix, Points, Vector, dense, finite
+from svmbook._arrays import Indices, Matrix, Points, Vector, dense, finite, rows_of
 from svmbook._engine import threads
-from svmbook._engine.gram import NARROW, SPARSE_SHARE, Expansion, Gram, gram_for
+from svmbook._engine.gram import Evaluator, Gram
+from svmbook._engine.inner_product import gram_for
 from svmbook._engine.origin import linear_part, shift
 from svmbook._engine.threads import cached_property
 from svmbook._validation import Layout, check_targets
 from svmbook.certificate import Solution
 from svmbook.kernels import RBF, Kernel, Linear, Polynomial, Sigmoid, as_kernel
 
+WORTH_ROUGHING = 2e5  # nanoseconds of work that repay setting up a rough evaluator
 FEW_CLASSES = 6  # with more, so few of the weights are non-zero that a sparse matrix is quicker
 Reduction = Callable[[Matrix], Matrix]
 
@@ -115,12 +117,12 @@ class DecisionFunction:
         return gram.exact() if self.exact else gram
 
     @cached_property
-    def rough_evaluator(self) -> tuple[Expansion, float] | None:
+    def rough_evaluator(self) -> Evaluator | None:
         single = self.kernel is not None and len(self.table) == 1 and self.table.size
         return self.gram.rough_evaluator(self.table[0]) if single else None
 
     @cached_property
-    def evaluator(self) -> tuple[Expansion, float]:
+    def evaluator(self) -> tuple[Evaluator, float]:
         """The function Z ↦ g(Z) − intercept, and its cost for one point."""
         if (coef := self.refined_coef) is not None:
             return lambda Z: shift(Z, self.origin) @ coef.T, coef.size
@@ -137,25 +139,26 @@ class DecisionFunction:
         """
         evaluate, cost = self.evaluator
         entries = Z.size // Z.shape[0]  # the numbers that a strip holds for each point
-        if sparse.issparse(Z):  # it is made dense if the support vectors are nearly so
-            filled = self.support_vectors.size / max(1, self.counts.sum()) if self.kernel else np.inf
-            entries += min(Z.shape[1], NARROW + filled / SPARSE_SHARE)
+        if sparse.issparse(Z) and not (self.kernel and self.table.size and sparse.issparse(self.gram.points)):
+            entries = Z.shape[1]  # it is made dense
         if len(self.table) > 1:
             entries += sum(self.weights.shape)
         work = Z.shape[0] * (cost + entries)
-        rough = signs_only and work > threads.WORTH_SHARING and self.rough_evaluator
+        rough = signs_only and work > WORTH_ROUGHING and self.rough_evaluator
 
         def strip(rows: slice) -> Matrix:
+            points = rows_of(Z, rows)
             if not rough:
-                return reduce(finite(evaluate(Z[rows]) + self.intercept))
-            estimate, error = rough
-            g = estimate(Z[rows])[:, None] + self.intercept
-            if len(unsure := np.flatnonzero(~(abs(g) > error) | np.isinf(g))):
-                g[unsure] = evaluate(Z[rows.start + unsure]) + self.intercept
+                return reduce(finite(evaluate(points) + self.intercept))
+            estimate, error = rough(points)
+            g = estimate[:, None] + self.intercept
+            if len(unsure := np.flatnonzero(~(abs(g[:, 0]) > error) | np.isinf(estimate))):
+                g[unsure] = evaluate(points[unsure]) + self.intercept
             return reduce(finite(g))
 
-        with threads.team(operations=Z.size * self.table.shape[1] + work, work=work):
-            return np.concatenate(threads.in_strips(strip, Z.shape[0], cost + entries, entries))
+        least = self.gram.call_cost if self.kernel and self.table.size else threads.TASK
+        with threads.team(operations=Z.size * self.table.shape[1] + work):
+            return np.concatenate(threads.in_strips(strip, Z.shape[0], cost + entries, least, entries))
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

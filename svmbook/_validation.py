@@ -50,6 +50,15 @@ def has_columns(X: Any, objects: bool, kernel: Any) -> bool:
     return not (objects or (isinstance(X, list | tuple) and is_function(kernel)))
 
 
+def check_floats(A: Any, dtypes: Any, name: str) -> Points:
+    """scikit-learn's `check_array`, which would take longer than a small fit, unless A is plainly clean."""
+    values = A.data if sparse.issparse(A) and A.format == "csr" else A
+    plain = type(values) is np.ndarray and A.ndim == 2 and values.size and values.dtype in dtypes
+    if plain and math.isfinite(np.einsum(values, range(values.ndim), [])):  # the quickest sum
+        return A
+    return check_array(A, accept_sparse="csr", dtype=dtypes, input_name=name)
+
+
 def check_points(X: Any, objects: bool = False, kernel: Any = None, dtypes: Any = (np.float64,)) -> Points:
     """X as finite floats, dense or CSR; or with `objects`, as an array of whatever it holds."""
     if objects:
@@ -59,9 +68,7 @@ def check_points(X: Any, objects: bool = False, kernel: Any = None, dtypes: Any 
         return np.asarray(X) if as_it_is else np.fromiter(X, object)
     if callable(kernel) and is_function(kernel) and np.asarray(X).dtype.kind in "biu":
         dtypes = np.int64, np.uint64  # integers may be indices; narrow ones would overflow in X @ Z.T
-    if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype in dtypes and np.isfinite(X).all():
-        return X  # check_array would take longer than a small fit
-    X = check_array(X, accept_sparse="csr", dtype=dtypes, input_name="X")
+    X = check_floats(X, dtypes, "X")
     if sparse.issparse(X) and not X.has_canonical_format:  # repeated entries would give wrong norms
         X = X.copy()
         X.sum_duplicates()

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from svmbook._arrays import Indices, Matrix, Points, Vector, dense
 from svmbook._decision import DecisionFunction, TwoClassFit, choose_kernel
 from svmbook._engine.conic import Weights
-from svmbook._engine.gram import gram_for
+from svmbook._engine.inner_product import gram_for
 from svmbook._engine.origin import choose_origin
 from svmbook._engine.solve import Settings, solve
 from svmbook._validation import check_cost, check_two_classes

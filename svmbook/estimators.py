@@ -2,7 +2,7 @@
 
 import copy
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -21,9 +21,18 @@ from svmbook import _migration, multiclass
 from svmbook._arrays import Indices, Matrix, Points, Vector
 from svmbook._decision import DecisionFunction, choose_kernel
 from svmbook._engine import threads
+from svmbook._engine.definiteness import is_indefinite
 from svmbook._engine.gram import Gram
 from svmbook._engine.solve import Settings, meets, solve
-from svmbook._validation import check_points, check_square, check_targets, encode, has_columns, holds_objects
+from svmbook._validation import (
+    check_floats,
+    check_points,
+    check_square,
+    check_targets,
+    encode,
+    has_columns,
+    holds_objects,
+)
 from svmbook.certificate import Solution
 from svmbook.kernels import KernelLike, Linear
 from svmbook.problem import Problem, one_class, regression
@@ -82,7 +91,11 @@ class BaseSVM(BaseEstimator):
         -------
         self
         """
-        validate_parameter_constraints(CONSTRAINTS, vars(self), type(self).__name__)
+        # Checking the defaults too would take a tenth of a small fit.
+        changed = {
+            name: value for name, value in vars(self).items() if value is not getattr(type(self), name, self)
+        }
+        validate_parameter_constraints(CONSTRAINTS, changed, type(self).__name__)
         model = copy.copy(self)
         model._objects = holds_objects(X, self.kernel)
         precomputed = self.kernel == "precomputed"
@@ -112,25 +125,22 @@ class BaseSVM(BaseEstimator):
         raise NotImplementedError
 
     @property
-    def _strict(self) -> bool:
-        """Whether the fit needs K to be positive semidefinite."""
-        return self.solver == "cvxpy" or getattr(self, "C", 1) == np.inf
-
-    @property
     def _settings(self) -> Settings:
         steps = np.inf if self.max_iter < 0 else self.max_iter
         return Settings(self.solver, self.tol, steps, self.cache_size * 2**20, self.shrinking, self.verbose)
 
     def _gram(self, X: Points, rows: Indices, balanced: bool = True, pairs: bool = False) -> Gram:
         """The Gram operator of these rows of X."""
-        from svmbook._engine.cache import is_indefinite, training_gram  # numba is slow to load
+        from svmbook._engine.cache import training_gram  # numba is slow to load
 
         kernel = None
         if self.kernel != "precomputed":
             kept = X if len(rows) == X.shape[0] else X[rows]
             kernel = choose_kernel(self.kernel, kept, self.gamma, self.degree, self.coef0)
         gram = training_gram(kernel, X, rows, balanced, self._settings.cache_bytes, pairs)
-        gram.indefinite = is_indefinite(gram, self._strict)
+        gram.indefinite = is_indefinite(
+            gram, strict=self.solver == "cvxpy" or getattr(self, "C", 1) == np.inf
+        )
         return gram
 
     def _solve(self, X: Points, problem: Problem) -> None:
@@ -141,15 +151,11 @@ class BaseSVM(BaseEstimator):
         self.n_iter_: Any = solution.steps
 
     def _store(self, X: Points, gram: Gram, support: Indices, g: DecisionFunction, worst: Solution) -> None:
-        from svmbook._engine.cache import is_indefinite
-
         self._decision, self._sparse, self.shape_fit_ = g, sparse.issparse(X), X.shape
         self.support_, self.n_support_ = gram.rows[support].astype(np.int32), g.counts.astype(np.int32)
         self.support_vectors_ = np.empty((0, 0)) if g.kernel is None else self._output(g.support_vectors)
         self.dual_coef_, self.intercept_ = self._output(g.table), g.intercepts()
         self.certificate_ = worst.certificate
-        if is_indefinite(gram, self._strict, support):
-            self.certificate_ = replace(worst.certificate, primal=np.nan, gap=np.nan)
         self.fit_status_ = int(self.max_iter >= 0 and not meets(worst, self.tol))
 
     def _output(self, A: Points) -> Points:
@@ -260,7 +266,7 @@ class SVC(ClassifierMixin, BaseSVM):
 
         gram = self._gram(X, rows, pairs=len(self.classes_) > 2)
         g, pairs, worst = solve_pairs(gram, counts[counts > 0], self.C * weights[rows], self._settings)
-        self._store(X, gram, np.flatnonzero(pairs.table.any(axis=0)), g, worst)
+        self._store(X, gram, np.flatnonzero(pairs.dual_coef.any(axis=0)), g, worst)
         self.n_iter_ = pairs.steps
 
     def decision_function(self, X: ArrayLike) -> Matrix:
@@ -326,7 +332,7 @@ class SVR(RegressorMixin, BaseSVM):
     epsilon: float = 0.1
 
     def _fit(self, X: Points, y: Any, weights: Vector) -> None:
-        y = check_array(check_targets(y, len(weights)), ensure_2d=False, dtype=np.float64, input_name="y")
+        y = check_floats(check_targets(y, len(weights))[:, None], (np.float64,), "y")[:, 0]
         rows = np.flatnonzero(weights)
         self._solve(X, regression(self._gram(X, rows), y[rows], self.C * weights[rows], self.epsilon))
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import cho_factor
+from scipy.linalg.lapack import dpotrf
 from sklearn.base import BaseEstimator
 
 from svmbook._arrays import Matrix, Points, centre, dense, finite, inner_products, squared_distances
@@ -237,20 +237,25 @@ def check_gram(K: ArrayLike) -> None:
     >>> check_gram(RBF(gamma=1)([[0], [1], [3]]))
     """
     K = check_square(K)
-    N, eps, low, high = len(K), np.finfo(K.dtype).eps, K.min(), K.max()
-    largest = max(high, -low)
-    if (K - K.T).max() > eps ** (2 / 3) * largest + STORAGE_ERROR * (high - low):
+    if not is_symmetric(K):
         raise ValueError("The kernel matrix is not symmetric. A kernel must have K(x, z) = K(z, x).")
-
-    # A Cholesky factor exists just when every eigenvalue is positive. Lift them by what rounding can take.
-    lifted = centre(K)
-    rounding = 10 * N * eps * largest + 4 * math.sqrt(N) * STORAGE_ERROR * max(lifted.max(), -lifted.min())
-    lifted[np.diag_indices(N)] += rounding or 1.0
-    try:
-        cho_factor(lifted.T, lower=True, overwrite_a=True, check_finite=False)  # transposed, it is not copied
-    except np.linalg.LinAlgError:
+    if not is_semidefinite(K):
         raise ValueError(
             f"The kernel matrix is not positive semidefinite: centred, it has the eigenvalue "
             f"{np.linalg.eigvalsh(centre(K))[0]:.3g}, so the dual is not a convex problem. "
             "Use a valid kernel, such as the RBF kernel."
-        ) from None
+        )
+
+
+def is_symmetric(K: Matrix) -> bool:
+    eps, low, high = np.finfo(K.dtype).eps, K.min(), K.max()
+    return (K - K.T).max() <= eps ** (2 / 3) * max(high, -low) + STORAGE_ERROR * (high - low)
+
+
+def is_semidefinite(K: Matrix) -> bool:
+    """A Cholesky factor exists just when all eigenvalues are positive. Lift them by what rounding takes."""
+    N, eps, lifted = len(K), np.finfo(K.dtype).eps, centre(K)
+    rounding = 10 * N * eps * abs(K).max() + 4 * math.sqrt(N) * STORAGE_ERROR * abs(lifted).max()
+    lifted.flat[:: N + 1] += rounding or 1.0
+    _, failed = dpotrf(lifted.T, lower=True, clean=False, overwrite_a=True)  # transposed, it is not copied
+    return not failed

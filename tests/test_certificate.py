@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from svmbook import SVC, SVR, OneClassSVM, datasets
-from svmbook._engine.gram import gram_for
+from svmbook._engine.inner_product import gram_for
 from svmbook.certificate import certify
 from svmbook.kernels import RBF, Linear
 from svmbook.problem import classification

@@ -7,7 +7,8 @@ from sklearn import svm
 
 import svmbook
 from svmbook import SVC, datasets
-from svmbook._engine import radial
+from svmbook._engine import tiles, working_set
+from svmbook.kernels import Polynomial
 from svmbook.smo import INDEX, key, smo
 
 
@@ -54,9 +55,31 @@ def test_a_tolerance_just_above_rounding_is_met(times):
     assert certificate.kkt_violation + certificate.rounding <= tol
 
 
-def test_a_prediction_is_the_sign_of_the_decision_function_however_near_the_boundary():
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("degree", range(10))
+def test_every_degree_matches_its_formula(degree, form):
+    X, score = problem("text")
+    X, kernel = X[:300].toarray(), Polynomial(degree, gamma=0.01, coef0=0.5)
+    model = SVC(kernel=kernel).fit(form(X), score[:300] > 0)
+    K = (0.01 * X @ X[model.support_].T + 0.5) ** degree
+    expected = (model.dual_coef_ @ K.T)[0] + model.intercept_
+    np.testing.assert_allclose(model.decision_function(form(X)), expected, atol=1e-10)
+
+
+def test_a_working_set_has_the_worst_violators_and_keeps_those_that_have_not_settled():
+    rise = np.random.default_rng(0).permutation(1000) - 500.0
+    fall, place = -1 - rise, np.argsort(rise)
+    rise[place[500]] = fall[place[500]] = -1
+    working = working_set.choose(rise, fall, 499.0, place[[500, 600, 999]], 40)
+    assert sorted(working) == sorted([*place[:10], *place[-10:], place[600]])
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"kernel": "poly", "coef0": 1}, {"kernel": "poly", "gamma": 1e-14, "C": 1e43}], ids=str
+)
+def test_a_prediction_is_the_sign_of_the_decision_function_however_near_the_boundary(options):
     X, y = datasets.moons(n=2000, noise=0.3)
-    model = SVC(C=100).fit(X, y)
+    model = SVC(**{"C": 100} | options).fit(X, y)
     low, high = X[model.predict(X) < 0][:500], X[model.predict(X) > 0][:500]
     for _ in range(25):  # bisect, until float32 could not tell the sides apart
         middle = (low + high) / 2
@@ -64,6 +87,16 @@ def test_a_prediction_is_the_sign_of_the_decision_function_however_near_the_boun
         low, high = np.where(above, low, middle), np.where(above, middle, high)
     Z = np.tile(np.r_[low, high], (4, 1))
     np.testing.assert_array_equal(model.predict(Z), np.sign(model.decision_function(Z)))
+
+
+def test_the_type_of_sparse_indices_causes_no_compilation():
+    X, _ = problem("text")
+    counts = []
+    for dtype in (np.int32, np.int64):
+        X.indices, X.indptr = X.indices.astype(dtype), X.indptr.astype(dtype)
+        Polynomial()(X[:50], X[:60])
+        counts.append(len(tiles.fill.signatures))
+    assert counts[0] == counts[1]
 
 
 def test_keys_sort_as_their_values_do_and_carry_the_index():
@@ -83,5 +116,5 @@ def test_smo_refuses_a_block_that_its_keys_cannot_index():
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_exp_is_good_to_a_few_roundings(dtype):
     x = np.r_[-np.inf, -1e30, -800, np.linspace(-40, 0.1, 9999), np.nan].astype(dtype)
-    radial.exponentiate(found := x.copy())
+    found = [tiles.exp(value) for value in x]
     np.testing.assert_allclose(found, np.exp(x.astype(float)), rtol=0, atol=3 * np.finfo(dtype).eps)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn import svm
 from sklearn.datasets import make_blobs
+from sklearn.metrics.pairwise import rbf_kernel
 
 from svmbook import SVC, multiclass
 
@@ -21,7 +22,10 @@ def test_each_entry_of_the_table_knows_its_pair():
     ("sizes", "p", "options"),
     [
         ([3] * 40, 4, {}),  # one batch
-        ([1, 90, 2, 130, 700, 60, 200, 5], 4, {}),  # several groups, and a class that is too large for any
+        ([1, 90, 2, 130, 1100, 60, 400, 5], 4, {}),  # several groups, and a class that is too large for any
+        ([300, 400, 9], 4, {"kernel": "poly", "coef0": 1}),
+        ([300, 400, 9], 4, {"kernel": rbf_kernel}),
+        ([100, 400, 90], 4, {"kernel": rbf_kernel, "cache_size": 1}),
         ([70] * 9, 200, {}),  # a costly kernel, which is stored
         ([70] * 9, 200, {"cache_size": 0.1}),
         ([40] * 4, 2, {"kernel": "linear", "C": 300}),  # pairs that the compiled loop leaves unsettled

@@ -141,6 +141,12 @@ def test_a_function_is_asked_for_no_more_values_than_the_matrix_has():
     assert sum(asked) < 1000**2
 
 
+def test_a_small_fit_calls_a_function_once():
+    calls = []
+    SVC(kernel=lambda A, B: calls.append(len(A)) or rbf_kernel(A, B)).fit(*datasets.moons(n=500))
+    assert calls == [500]
+
+
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array])
 def test_a_function_whose_matrix_does_not_fit_in_the_cache(form):
     points, labels = datasets.moons(n=900, noise=0.3)
@@ -184,7 +190,7 @@ def test_one_false_entry_of_a_small_matrix_is_found():
 
 
 @pytest.mark.parametrize("Model", [SVC, SVR, partial(OneClassSVM, nu=0.9)])
-def test_a_fault_that_the_first_sample_misses_is_found_among_the_support_vectors(Model):
+def test_a_fault_that_an_even_sample_misses_is_found(Model):
     points = np.random.default_rng(0).normal(size=(700, 4))
     K = rbf_kernel(points, gamma=4)
     K[K < 0.1] = 0

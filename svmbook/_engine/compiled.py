@@ -29,6 +29,10 @@ def compiled(function: Callable[..., Any]) -> Any:
     return dispatcher
 
 
+# For a part of one compiled function. Compiled by itself, it would be optimised again in its caller.
+inlined = numba.njit(inline="always")
+
+
 @compiled
 def submatrix(K: Matrix, rows: Indices, columns: Indices, block: Matrix) -> Matrix:
     """Fill `block` with K[np.ix_(rows, columns)], several times as fast as numpy, and return it."""

@@ -9,25 +9,21 @@ Shrinking         A multiplier that sits at a bound, and violates nothing, rests
 Work is counted in rough nanoseconds, and never timed, so a fit ends the same way on a busy machine.
 """
 
-from typing import Any
-
 import numpy as np
 
 from svmbook._arrays import EPS, Indices, Vector, finite
-from svmbook._engine import threads
+from svmbook._engine import threads, working_set
 from svmbook._engine.cache import with_cache
-from svmbook._engine.compiled import compiled
 from svmbook._engine.rounding import conclude
 from svmbook._engine.solve import AIM, LITTLE, RESOLUTION, Settings, meets, scale_of
+from svmbook._engine.working_set import ROUND_STEPS, Multipliers, spread_of, violations
 from svmbook.certificate import Solution
 from svmbook.problem import Problem
-from svmbook.smo import INDEX, smo
+from svmbook.smo import INDEX
 
 WORKING_SETS = {0: 256, 2000: 512, 10_000: 1024}  # the first size, by the number of multipliers
-WHOLE_COST = 2e5  # a problem whose whole K costs less than this is one working set
-INNER_TOL, WHOLE_TOL = 0.1, 4e-4  # the share of the violation at which smo stops; float32 limits the second
-STEPS_EACH = 20  # steps for each member of a working set, before the residuals are updated
-SHRINK_TO = 0.7  # shrinking repays its copying if no more than this share of the multipliers stay active
+WHOLE_COST = 1e5  # a problem whose whole K costs less than this is one working set
+SHRINK_TO = 0.85  # shrinking repays its copying if no more than this share of the multipliers stay active
 FLOAT32_RANGE = 1e-6, 1e9  # of the problem's scales, within which their squares and products are safe
 ROUND_COST, SCAN_COST = 5e4, 10  # of a round, and of each active multiplier in it
 STEP_COST, BYTE_COST = 50, 0.1  # of a step, and of each byte in its rows of K
@@ -60,27 +56,6 @@ def solve(problem: Problem, settings: Settings, patience: float) -> Solution:
         search.resume(solution)
 
 
-@compiled
-def violations(signed: Vector, residual: Vector, lower: Vector, upper: Vector) -> tuple[Any, ...]:
-    """The ends that `intercept_range` gives, and by how much each multiplier should rise, and should fall."""
-    rise, fall, least, greatest = np.empty_like(residual), np.empty_like(residual), -np.inf, np.inf
-    for k in range(len(signed)):
-        rise[k] = residual[k] if signed[k] < upper[k] else -np.inf
-        fall[k] = residual[k] if signed[k] > lower[k] else np.inf
-        least, greatest = max(least, rise[k]), min(greatest, fall[k])
-    for k in range(len(signed)):
-        rise[k], fall[k] = rise[k] - greatest, least - fall[k]
-    return least, greatest, rise, fall
-
-
-def worst(violation: Vector, count: int) -> Indices:
-    """The places of the largest positive violations, up to `count` of them."""
-    violators = np.flatnonzero(violation > 0)
-    if len(violators) <= count:
-        return violators
-    return violators[np.argpartition(-violation[violators], count)[:count]]
-
-
 class Search:
     """The multipliers, and the residuals of those that are active (not shrunk)."""
 
@@ -98,7 +73,7 @@ class Search:
         self.gram = with_cache(gram, settings.cache_bytes)
         self.activate(problem.target.copy())
         if problem.total:
-            self.update(np.flatnonzero(self.signed), self.signed[self.signed != 0])
+            self.update(self.active, self.signed.astype(self.gram.dtype))
 
     @property
     def aim(self) -> float:
@@ -107,15 +82,14 @@ class Search:
         return max(tol - self.rounding, self.rounding / 2)
 
     def activate(self, residual: Vector) -> None:
-        self.active, self.residual, self.row = np.arange(len(residual)), residual, self.problem.point
-        self.lower, self.upper = self.problem.lower, self.problem.upper
-        self.working, self.whole = np.arange(0), False
-        self.points = self.gram.points
+        self.active, self.row, self.points = np.arange(len(residual)), self.problem.point, self.gram.points
+        self.state = Multipliers(self.signed.copy(), residual, self.problem.lower, self.problem.upper)
+        self.working, self.whole, self.slow = np.arange(0), False, False
 
     def resume(self, solution: Solution) -> None:
         """Go on from float64 residuals, with every multiplier active again."""
         problem, certificate = self.problem, solution.certificate
-        drift = np.ptp(solution.residual[self.active] - self.residual)
+        drift = np.ptp(solution.residual[self.active] - self.state.residual)
         if drift > certificate.kkt_violation / 2 and self.gram.dtype is np.float32:
             del self.gram  # to free its cache first
             self.gram = with_cache(problem.gram, self.settings.cache_bytes)
@@ -130,69 +104,60 @@ class Search:
         reported = np.inf
         while self.work < until and self.steps < self.settings.max_steps:
             threads.check()
-            signed = self.signed[self.active]
-            least, greatest, rise, fall = violations(signed, self.residual, self.lower, self.upper)
+            least, greatest, rise, fall = violations(self.state)
             violation = least - greatest
             self.work += ROUND_COST + SCAN_COST * len(rise)
             if self.spread < 1:
-                self.spread = max(self.spread, np.ptp(self.problem.target[self.active] - self.residual))
+                target = self.problem.target[self.active]
+                self.spread = max(self.spread, spread_of(target, self.state.residual))
             if violation < reported / 2:
                 self.report(reported := violation, f"{len(rise):,} active")
             if not violation > AIM * self.aim:
-                return
-            if self.settings.shrinking and len(rise) > 2 * self.size:
+                break
+            if self.settings.shrinking and (len(rise) > 2 * self.size or self.slow):
                 keep = np.maximum(rise, fall) >= 0
                 if np.count_nonzero(keep) <= SHRINK_TO * len(keep):
                     self.shrink(keep)
                     rise, fall = rise[keep], fall[keep]
             if not self.whole:
-                self.choose(rise, fall)
-            self.improve(violation, (least + greatest) / 2)
+                self.choose(rise, fall, violation)
+            self.improve((least, greatest))
+        self.signed[self.active] = self.state.signed
 
     def shrink(self, keep: Vector) -> None:
         self.working, self.whole = np.cumsum(keep)[self.working[keep[self.working]]] - 1, False
-        self.active, self.residual = self.active[keep], self.residual[keep]
-        self.lower, self.upper = self.lower[keep], self.upper[keep]
+        self.signed[self.active] = self.state.signed
+        self.active, self.state = self.active[keep], Multipliers(*(values[keep] for values in self.state))
         needed = np.bincount(self.problem.point[self.active], minlength=len(self.gram)) > 0
         self.row = np.cumsum(needed)[self.problem.point[self.active]] - 1
         self.points = self.gram.points[np.flatnonzero(needed)]
 
-    def choose(self, rise: Vector, fall: Vector) -> None:
-        """The next working set: the worst violators from each end, then the newest of the last set."""
+    def choose(self, rise: Vector, fall: Vector, violation: float) -> None:
         self.whole = len(rise) <= self.size or len(rise) ** 2 * self.gram.cost < WHOLE_COST
         if self.whole:
             self.working = np.arange(len(rise))
         else:
-            count, chosen = self.size // (4 if len(self.working) else 2), np.zeros(len(rise), bool)
-            chosen[worst(rise, count)] = chosen[worst(fall, count)] = True
-            kept = self.working[~chosen[self.working]]
-            self.working = np.concatenate([np.flatnonzero(chosen), kept])[: self.size]
+            self.working = working_set.choose(rise, fall, violation, self.working, self.size)
         self.block = self.gram.block(self.problem.point[self.active[self.working]])
         self.work += self.block.size * self.gram.cost
 
-    def improve(self, violation: float, level: float) -> None:
-        """Run SMO on the working set, with residuals measured from `level`, which suits float32."""
-        working, variables, K = self.working, self.active[self.working], self.block
-        signed, residual = self.signed[variables], (self.residual[working] - level).astype(K.dtype)
-        tol = max(AIM**2 * self.aim, violation * (WHOLE_TOL if self.whole else INNER_TOL))
-        limit = int(min(STEPS_EACH * self.size, self.settings.max_steps - self.steps))
-        steps = smo(K, signed, residual, self.lower[working], self.upper[working], tol, limit)
+    def improve(self, ends: tuple[float, float]) -> None:
+        limit = int(min(ROUND_STEPS * self.size, self.settings.max_steps - self.steps))
+        change, steps = working_set.improve(self.block, self.working, self.state, ends, self.aim, limit)
         self.steps += steps
-        self.work += steps * (STEP_COST + BYTE_COST * K[0].nbytes)
-
-        change = signed - self.signed[variables]
-        self.signed[variables] = signed
+        self.slow = self.whole and steps == limit  # then shrinking pays even in a small problem
+        self.work += steps * (STEP_COST + BYTE_COST * change.nbytes)
         if self.whole:
-            self.residual -= finite(change.astype(K.dtype) @ K)
+            self.state.residual[:] -= finite(change @ self.block)
         else:
-            self.update(variables[change != 0], change[change != 0])
+            self.update(self.active[self.working], change)
 
     def update(self, variables: Indices, change: Vector) -> None:
         """r ← r − K·change, for the active multipliers."""
-        columns = self.problem.point[variables]
-        product = self.gram.product(columns, change.astype(self.gram.dtype), self.points)
-        self.residual -= finite(product)[self.row]
-        self.work += len(product) * self.gram.product_cost(len(change))
+        moved = change.nonzero()
+        product = self.gram.product(self.problem.point[variables[moved]], change[moved], self.points)
+        self.state.residual[:] -= finite(product)[self.row]
+        self.work += len(product) * self.gram.product_cost(len(moved[0]))
 
     def report(self, violation: float, note: str) -> None:
         if self.settings.verbose:

@@ -41,10 +41,11 @@ def solve(problem: Problem, settings: Settings) -> Solution:
         solution = decomposition.solve(problem, settings, patience(problem, rescue))
         if meets(solution, tol) or solution.steps >= settings.max_steps:
             return solution
-        steps, rounding, exact = solution.steps, solution.certificate.rounding, problem.gram.exact()
-        too_rough = rounding > tol * min(1, scale_of(problem)) / 2
-        if too_rough and exact is not problem.gram and not seems_inseparable(solution):
-            return solve(replace(problem, gram=exact), settings)
+        steps, rounding = solution.steps, solution.certificate.rounding
+        if rounding > tol * min(1, scale_of(problem)) / 2 and not seems_inseparable(solution):
+            exact, weights = problem.gram.exact(), problem.weights(solution.signed)
+            if exact.rounding(weights).max() < problem.gram.rounding(weights).max() / 2:
+                return solve(replace(problem, gram=exact), settings)
         # Multipliers that have run away under a hard margin would be all rounding to any solver.
         if not rescue or (problem.hard_margin and not problem.gram.factor_width() and rounding > tol):
             raise failure(solution, tol)

@@ -4,14 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from svmbook._arrays import Matrix, Points, Vector
+from svmbook._arrays import Points, Vector
 from svmbook._engine.compiled import compiled
 
 COMMON = 1 / 12  # a feature that more of the points have is quicker to add as a dense vector
 
 
 def by_point(A: Points) -> tuple[Any, ...]:
-    return A.indptr, A.indices, A.data
+    """scipy's indices have either of two types, and each mix of them would be compiled afresh."""
+    A = A.tocsr()
+    return A.indptr.astype(np.int64, copy=False), A.indices.astype(np.int32, copy=False), A.data
 
 
 def by_feature(B: Points) -> tuple[Any, ...]:
@@ -19,18 +21,6 @@ def by_feature(B: Points) -> tuple[Any, ...]:
     columns = B.T.tocsr()
     common = np.diff(columns.indptr) > COMMON * B.shape[0]
     return np.where(common, common.cumsum() - 1, -1), columns[common].toarray(), *by_point(columns)
-
-
-def inner_products(A: Points, B: Points) -> Matrix:
-    products = np.empty((A.shape[0], B.shape[0]), A.dtype)
-    fill_rows(products, by_point(A.tocsr()), by_feature(B))
-    return products
-
-
-@compiled
-def fill_rows(products: Matrix, A: Any, B: Any) -> None:
-    for i in range(len(products)):
-        fill_row(products[i], i, A, B)
 
 
 @compiled

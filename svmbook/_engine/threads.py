@@ -18,7 +18,7 @@ from sklearn.utils._openmp_helpers import _openmp_effective_n_threads
 from threadpoolctl import ThreadpoolController
 
 BLAS_ALONE = 2e5  # with fewer multiplications BLAS uses one thread anyway, and setting its limit is a waste
-WORTH_SHARING, WORTH_STARTING = 2e5, 2e6  # less work is done before a second thread wakes, or is created
+WORTH_SHARING = 1e5  # less work is done before a second thread wakes
 TASK, LONGEST_TASK = 1e6, 5e7  # a task that repays its set-up; and the longest that Ctrl-C may wait for
 STRIP_ROWS = 256  # with fewer rows, BLAS is slower
 STRIP_ENTRIES = 2**19  # the most numbers that a strip should hold at once
@@ -29,7 +29,6 @@ class Team(threading.local):
     """What the current thread may call on. Inside a task, it works alone."""
 
     size: int = 1
-    pool: Any = None
     errors: Any = ()
 
 
@@ -52,6 +51,12 @@ def blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+@functools.cache
+def pool(size: int) -> ThreadPoolExecutor:
+    """Kept from call to call, since starting a thread takes longer than a small prediction."""
+    return ThreadPoolExecutor(size - 1)
+
+
 def available() -> int:
     """As many threads as BLAS may use; or OpenMP, where threadpoolctl sees no BLAS that has threads."""
     threaded = [lib for lib in blas().lib_controllers if getattr(lib, "threading_layer", "") != "disabled"]
@@ -59,7 +64,7 @@ def available() -> int:
 
 
 @contextmanager
-def team(operations: float, work: float = math.inf) -> Iterator[None]:
+def team(operations: float) -> Iterator[None]:
     """Let `share` use several threads, and hold BLAS to one. While one team is at work, others work alone."""
     with ExitStack() as stack:
         stack.enter_context(np.errstate(over="ignore", invalid="ignore"))  # results are checked to be finite
@@ -69,8 +74,7 @@ def team(operations: float, work: float = math.inf) -> Iterator[None]:
                     limits.append(ExitStack())
                     stack.callback(disband)
                     limits[0].enter_context(blas().limit(limits=1))
-                    if work >= WORTH_STARTING:
-                        current.size, current.pool, current.errors = size, ThreadPoolExecutor(size - 1), []
+                    current.size, current.errors = size, []
         yield
 
 
@@ -78,9 +82,8 @@ def disband() -> None:
     with changing_limits:
         if limits:
             limits.pop().close()
-    if current.pool:
+    if current.errors != ():  # stop any helper that Ctrl-C left at work
         current.errors.append(CancelledError())
-        current.pool.shutdown(wait=False)
     vars(current).clear()
 
 
@@ -88,6 +91,7 @@ if hasattr(os, "register_at_fork"):  # a child has none of the team's threads, s
     lock, unlock = changing_limits.acquire, changing_limits.release
     os.register_at_fork(before=lock, after_in_parent=unlock, after_in_child=unlock)
     os.register_at_fork(after_in_child=disband)
+    os.register_at_fork(after_in_child=pool.cache_clear)
 
 
 def check() -> None:
@@ -115,7 +119,7 @@ def share(function: Callable[[Any], Any], tasks: Any) -> list[Any]:
 
     with suppress(RuntimeError):  # once the interpreter has begun to exit, no helper can start
         for _ in range(min(size, len(tasks)) - 1):
-            helpers.append(current.pool.submit(work))
+            helpers.append(pool(size).submit(work))
     work()
     current.size = size
     started = [helper for helper in helpers if not helper.cancel()]
@@ -126,13 +130,23 @@ def share(function: Callable[[Any], Any], tasks: Any) -> list[Any]:
     return results
 
 
-def in_strips(function: Callable[[slice], Any], rows: int, cost: float, entries: float = 0) -> list[Any]:
-    """Share out rows, each of which has this cost and needs this many numbers in memory.
+def in_strips(
+    function: Callable[[slice], Any], rows: int, cost: float, least: float = WORTH_SHARING, entries: float = 0
+) -> list[Any]:
+    """Share out rows, each of which has this cost and holds `entries` numbers. A strip should cost `least`.
 
     The strips do not depend on the number of threads, so neither does the rounding, nor the fit.
     """
     work = rows * cost
-    count = max(work / LONGEST_TASK, rows * entries / STRIP_ENTRIES, min(work / TASK, rows / STRIP_ROWS))
-    count = 2 * math.ceil(count / 2) if work >= WORTH_SHARING else max(1, math.ceil(count))
-    height = math.ceil(rows / count)
-    return share(function, [slice(top, top + height) for top in range(0, rows, height)])
+    count = max(
+        work / LONGEST_TASK, rows * entries / STRIP_ENTRIES, min(work / max(TASK, least), rows / STRIP_ROWS)
+    )
+    return share(function, slices(rows, max(count, 2) if work >= 2 * least else count))
+
+
+def slices(rows: int, count: float) -> list[slice]:
+    """Cut the rows into `count` parts, rounded up to an even number so that two threads end together."""
+    if count <= 1:
+        return [slice(None)]
+    size = math.ceil(rows / (2 * math.ceil(count / 2)))
+    return [slice(start, start + size) for start in range(0, rows, size)]

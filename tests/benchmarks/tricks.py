@@ -18,11 +18,11 @@ def replacing(target: str, replacement: Any) -> Callable[[], Any]:
 
 
 WITHOUT = {
-    "Single precision": replacing("gram.InnerProductGram.single_precision", lambda self: self),
+    "Single precision": replacing("inner_product.InnerProductGram.single_precision", lambda self: self),
     "Threads": partial(threadpool_limits, 1),
     "Shrinking": replacing("decomposition.SHRINK_TO", 0),
     "Row cache": replacing("decomposition.with_cache", lambda gram, memory: gram),
-    "Skipping zeros": replacing("gram.SPARSE_SHARE", 0),
+    "Skipping zeros": replacing("inner_product.SPARSE_SHARE", 0),
 }
 
 

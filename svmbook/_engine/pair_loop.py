@@ -1,0 +1,135 @@
+"""A compiled loop over pairs of classes, since Python takes longer to set a small pair up than to solve it.
+
+Each pair goes through the rounds of `working_set`, in float64. A row of its K is computed when first needed.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmbook._arrays import EPS, Indices, Matrix, Vector
+from svmbook._engine import tiles
+from svmbook._engine.compiled import combine_rows, compiled, inlined, submatrix
+from svmbook._engine.gram import STORED, Table
+from svmbook._engine.rounding import ON_BOUND
+from svmbook._engine.solve import AIM, LITTLE
+from svmbook._engine.working_set import ROUND_STEPS, Multipliers, choose, improve, spread_of, violations
+from svmbook.certificate import choose_intercept
+
+WORKING_SET, WHOLE = np.int64(96), 192  # the size of a working set; and a pair so small that it is one
+STEPS_EACH = 100  # steps for each point, after which a pair is left unsettled
+
+_choose_intercept = compiled(choose_intercept)
+
+
+class Pairs(NamedTuple):
+    """The pairs, and what is known of each so far. Class c has the points edges[c]:edges[c + 1]."""
+
+    first: Indices
+    second: Indices
+    edges: Indices
+    C: Vector
+    sizes: Vector
+    sign: float  # the label of each pair's first class
+    dual_coef: Matrix  # αᵢyᵢ, laid out as in SVC, but with a column for every point
+    intercept: Vector
+    steps: Indices
+    violation: Vector  # infinite until the pair is solved
+
+
+@compiled
+def members(edges: Indices, i: int, j: int, sign: float) -> tuple[Indices, Vector, Indices]:
+    """The points of two classes, their labels, and the row of `dual_coef` for each one's multiplier."""
+    n_i, n_j = edges[i + 1] - edges[i], edges[j + 1] - edges[j]
+    points, y, coef_rows = np.empty(n_i + n_j, np.int64), np.empty(n_i + n_j), np.empty(n_i + n_j, np.int64)
+    for m in range(n_i):
+        points[m], y[m], coef_rows[m] = edges[i] + m, sign, j - 1
+    for m in range(n_j):
+        points[n_i + m], y[n_i + m], coef_rows[n_i + m] = edges[j] + m, -sign, i
+    return points, y, coef_rows
+
+
+@compiled
+def solve_batch(pairs: Pairs, batch: Indices, table: Table, tol: float, max_steps: float) -> None:
+    """Solve these pairs, and record the results in `pairs`."""
+    for pair in batch:
+        points, y, coef_rows = members(pairs.edges, pairs.first[pair], pairs.second[pair], pairs.sign)
+        n, limit = len(y), int(min(STEPS_EACH * len(y), max_steps))
+        rows, lower, upper, sizes = np.empty(n, np.int64), np.empty(n), np.empty(n), np.empty(n)
+        for m, point in enumerate(points):
+            rows[m], sizes[m] = table.rows[point], pairs.sizes[point]
+            lower[m], upper[m] = min(y[m] * pairs.C[point], 0), max(y[m] * pairs.C[point], 0)
+        part = Table(table.source, rows, table.degree, table.coef0)
+        state = Multipliers(np.zeros(n), y.copy(), lower, upper)
+        K, slot = np.empty((n, n)), np.full(n, -1)  # the rows so far, and where each point's is kept
+        aim, pairs.steps[pair] = search(part, K, slot, y, state, tol, limit)
+        pairs.intercept[pair], pairs.violation[pair] = check(K, slot, y, state, sizes, aim)
+        for m, point in enumerate(points):
+            pairs.dual_coef[coef_rows[m], point] = state.signed[m]
+
+
+@inlined
+def search(table: Table, K: Matrix, slot: Indices, y: Vector, state: Any, tol: float, limit: int) -> Any:
+    """Improve the multipliers. Return the violation that they should meet, and the steps taken."""
+    n, steps, taken, spread, working = len(y), 0, -1, 0.0, np.arange(0)
+    B = coordinates(table, table.rows)
+    columns = B.T, tiles.offsets(B, np.empty(n), table.degree, table.coef0), table.degree
+    while True:
+        least, greatest, rise, fall = violations(state)
+        spread = max(spread, spread_of(y, state.residual)) if spread < 1 else spread
+        violation, aim = least - greatest, tol * min(1.0, spread)
+        if steps >= limit or taken == 0 or not violation > AIM * aim:
+            return aim, steps
+        working = np.arange(n) if n <= WHOLE else choose(rise, fall, violation, working, WORKING_SET)
+        slots = fetch(K, slot, working, table, columns)
+        block = submatrix(K, slots, working, np.empty((len(working), len(working))))
+        most = min(limit - steps, ROUND_STEPS * WORKING_SET)
+        change, taken = improve(block, working, state, (least, greatest), aim, most)
+        moved, steps = combine_rows(K, slots, change), steps + taken
+        for m in range(n):
+            state.residual[m] -= moved[m]
+
+
+@compiled
+def coordinates(table: Table, rows: Indices) -> Matrix:
+    """Of these points, or none if their values are stored."""
+    p = 0 if table.degree == STORED else table.source.shape[1]
+    return submatrix(table.source, rows, np.arange(p), np.empty((len(rows), p)))
+
+
+@inlined
+def fetch(K: Matrix, slot: Indices, working: Indices, table: Table, columns: Any) -> Indices:
+    """Where in K the working set's rows are kept, after computing any that are new."""
+    slots, new, used, count = np.empty_like(working), np.empty_like(working), 0, np.int64(0)
+    for k in range(len(slot)):
+        used += slot[k] >= 0
+    for m, k in enumerate(working):
+        if slot[k] < 0:
+            slot[k], new[count], count = used + count, table.rows[k], count + 1
+        slots[m] = slot[k]
+    if table.degree == STORED:
+        submatrix(table.source, new[:count], table.rows, K[used : used + count])
+    elif count:
+        tiles.fill(K[used : used + count], coordinates(table, new[:count]), columns, count)
+    return slots
+
+
+@inlined
+def check(K: Matrix, slot: Indices, y: Vector, state: Any, sizes: Vector, aim: float) -> Any:
+    """The intercept and the KKT violation, from fresh residuals. The violation is infinite if it misses."""
+    a, residual, lower, upper = state
+    largest = 0.0
+    for m in range(len(y)):
+        largest = max(largest, abs(a[m]))
+    for m in range(len(y)):  # as `rounding.snap` does
+        near = ON_BOUND * min(largest, upper[m] - lower[m])
+        a[m] = lower[m] if a[m] - lower[m] <= near else upper[m] if upper[m] - a[m] <= near else a[m]
+    Ka, free = combine_rows(K, slot, a), np.empty(len(y), np.bool_)
+    largest = total = 0.0
+    for m in range(len(y)):
+        residual[m], free[m] = y[m] - Ka[m], lower[m] < a[m] < upper[m]
+        largest, total = max(largest, sizes[m]), total + sizes[m] * abs(a[m])
+    least, greatest, _, _ = violations(state)
+    rounding = EPS * (abs(residual.sum()) / len(y) + 1 + largest * total)  # NaN if any residual is
+    met = least - greatest + 2 * rounding <= aim and rounding < LITTLE * aim
+    return _choose_intercept(residual, free, least, greatest), max(least - greatest, 0.0) if met else np.inf
