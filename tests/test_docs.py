@@ -19,5 +19,5 @@ def test_the_example_runs(page, printed, capsys):
 
 def test_the_map_lists_every_module():
     page = (ROOT / "book/appendix/contributing.md").read_text(encoding="utf-8")
-    modules = {path.stem for path in (ROOT / "svmbook").glob("[!_]*.py")}
+    modules = {path.stem for path in (ROOT / "svmbook").rglob("*.py")} - {"__init__"}
     assert modules <= set(re.findall(r"`(\w+)`", page))

@@ -37,9 +37,10 @@ def measure(row: Row, library: Any) -> tuple[float, float, Any]:
     return seconds, *timed(lambda: model.predict(row.Z), 0.1)
 
 
-def race(title: str, rows: Iterable[Row]) -> list[Result]:
+def race(title: str, rows: Iterable[Row], losses_only: bool = False) -> list[Result]:
     table(title, "Work", "Fit", "Predict", "Rows × features", *(f"{name}, ms" for name in LIBRARIES))
     results: list[Result] = []
+    digits = 2 if losses_only else 1
     for row in rows:
         if row.group and not (results and results[-1].group == row.group):
             line(f"**{row.group.capitalize()}**", *[""] * (3 + len(LIBRARIES)))
@@ -51,7 +52,8 @@ def race(title: str, rows: Iterable[Row]) -> list[Result]:
         results.append(Result(row.group, fit, predict, same))
         fits = (milliseconds(times[name][0]) if name in times else "" for name in LIBRARIES)
         size = "{:,}\u00a0×\u00a0{:,}".format(*row.X.shape)  # spaces that do not break
-        line(row.name, f"{fit:.1f}×", f"{predict:.1f}×", size, *fits)
+        if not losses_only or min(fit, predict) < 1:
+            line(row.name, f"{fit:.{digits}f}×", f"{predict:.{digits}f}×", size, *fits)
     return results
 
 

@@ -38,15 +38,15 @@ def row(group: str, name: str, data: Data, estimator: str = "SVC", rows: int = 0
 
 def precomputed(points: Row) -> Row:
     K, K_new = rbf_kernel(points.X), rbf_kernel(points.Z, points.X)
-    return points._replace(parameters={"kernel": "precomputed"}, X=K, Z=K_new)
+    return points._replace(parameters=points.parameters | {"kernel": "precomputed"}, X=K, Z=K_new)
 
 
-def text_like(N: int, p: int = 20_000) -> Data:
+def text_like(N: int, p: int = 20_000, classes: int = 2) -> Data:
     """Documents of 100 words with Zipf's frequencies. Each class favours a tenth of the words."""
     rng = np.random.default_rng(0)
-    y, frequency = np.arange(N) % 2, 1 / np.arange(10, p + 10)
+    y, frequency = np.arange(N) % classes, 1 / np.arange(10, p + 10)
     words = np.empty((N, 100), np.int32)
-    for label in (0, 1):
+    for label in range(classes):
         odds = frequency * np.where(rng.random(p) < 0.1, 2, 1)
         words[y == label] = rng.choice(p, (np.sum(y == label), 100), p=odds / odds.sum())
     documents = np.arange(N, dtype=np.int32).repeat(100)
@@ -95,7 +95,35 @@ def generated() -> Iterator[Row]:
     yield row("small", "clusters", clusters(1250, 20), rows=1000)
     yield row("small", "digits, 10 classes", digits, rows=1000)
     yield precomputed(row("small", "a precomputed matrix", clusters(750, 20)))
+    yield row("small", "moons, C = 1,000", datasets.make_moons(625, noise=0.35, random_state=0), C=1000)
     yield row("sparse", "text-like, linear", text_like(2500), kernel="linear")
+
+
+def at_random(count: int = 100, seed: int = 0) -> Iterator[Row]:
+    """Work of every shape, drawn so that nobody can have tuned the solver to it."""
+    rng = np.random.default_rng(seed)
+    for _ in range(count):
+        N, p = int(10 ** rng.uniform(1.7, 3.7)), int(10 ** rng.uniform(0.7, 2.9))
+        estimator = str(rng.choice(["SVC", "SVR", "OneClassSVM"], p=[0.6, 0.25, 0.15]))
+        kernel = str(rng.choice(["rbf", "rbf", "rbf", "linear", "poly", "precomputed", "function"]))
+        classes = min(int(rng.choice([2, 2, 2, 3, 5, 12, 40])), N // 6) if estimator == "SVC" else 2
+        if estimator == "OneClassSVM":  # on centred data, its linear and cubic answers are all rounding
+            kernel = kernel if kernel in ("precomputed", "function") else "rbf"
+            parameters: dict[str, Any] = {"nu": float(rng.choice([0.02, 0.1, 0.5]))}
+        else:
+            parameters = {"C": float(rng.choice([0.1, 1] if kernel == "linear" else [0.1, 1, 10, 100]))}
+        name = f"{estimator}, {kernel}" + f", {classes} classes" * (classes > 2)
+
+        if kernel not in ("precomputed", "function") and rng.random() < 0.3:
+            name, (X, y) = name + ", sparse", text_like(2 * N, 60 * p, classes)
+        else:
+            X, y = blobs(2 * N, p, classes, spread=rng.choice([2, 5, 8]) * p**0.35)
+        if estimator == "SVR":
+            score = X @ rng.normal(size=X.shape[1])
+            y = np.sin(score / score.std()) + rng.normal(0, 0.2, len(score))
+        parameters["kernel"] = rbf_kernel if kernel == "function" else kernel
+        drawn = row("", name, (X, y), estimator, N, **parameters)
+        yield precomputed(drawn) if kernel == "precomputed" else drawn
 
 
 def reference(folder: Path) -> Iterator[Row]:
