@@ -20,7 +20,7 @@ from svmbook._validation import Layout, check_targets
 from svmbook.certificate import Solution
 from svmbook.kernels import RBF, Kernel, Linear, Polynomial, Sigmoid, as_kernel
 
-WORTH_ROUGHING = 2e5  # nanoseconds of work that repay setting up a rough evaluator
+ROUGH_SETUP_COST = 2e5  # nanoseconds of work that repay setting up a rough evaluator
 FEW_CLASSES = 6  # with more, so few of the weights are non-zero that a sparse matrix is quicker
 Reduction = Callable[[Matrix], Matrix]
 
@@ -144,7 +144,7 @@ class DecisionFunction:
         if len(self.table) > 1:
             entries += sum(self.weights.shape)
         work = Z.shape[0] * (cost + entries)
-        rough = signs_only and work > WORTH_ROUGHING and self.rough_evaluator
+        rough = signs_only and work > ROUGH_SETUP_COST and self.rough_evaluator
 
         def strip(rows: slice) -> Matrix:
             points = rows_of(Z, rows)

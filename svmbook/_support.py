@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 from scipy.spatial import KDTree
 from sklearn.base import is_regressor
 from sklearn.svm import LinearSVC, LinearSVR
+
+from svmbook._arrays import dense
 
 Mask = NDArray[np.bool_]
 ON_MARGIN = 1e-4  # how far from the margin rounding may leave a point, in the cvxpy forms
@@ -48,7 +49,7 @@ def support_kinds(model: Any, X: Any, y: Any) -> tuple[Mask, Mask]:
         if _meets_kkt(_violation(model, X, y), model.alpha > 0, model.alpha >= model.C, tol):
             return model.alpha > 0, model.alpha >= model.C
     elif getattr(model, "shape_fit_", [0])[0] == len(y) and (rows := _rows(model, X, y)).size:
-        coef, classes = _dense(model.dual_coef_), len(getattr(model, "classes_", []))
+        coef, classes = dense(model.dual_coef_), len(getattr(model, "classes_", []))
         C = getattr(model, "C", 0) * (np.repeat(model.class_weight_, model.n_support_) if classes else 1)
         support[rows], bound[rows] = True, np.isclose(abs(coef).max(axis=0), C, atol=0)
         # With many classes there is no one margin to test.
@@ -56,7 +57,7 @@ def support_kinds(model: Any, X: Any, y: Any) -> tuple[Mask, Mask]:
         # ν and sample weights set bounds that are not stored, but a violator's multiplier is such a bound.
         bound[rows] |= np.isin(coef[0], coef[0, violation[rows] > tol])
         # The stored points cannot vouch for the rows if there are none, or if a regression repeats an x.
-        repeats = is_regressor(model) and len(np.unique(_dense(X), axis=0)) < len(y)
+        repeats = is_regressor(model) and len(np.unique(dense(X).astype(float), axis=0)) < len(y)
         if (repeats or 0 in model.support_vectors_.shape) and not _meets_kkt(violation, support, bound, tol):
             support[:] = bound[:] = False
     return support, bound
@@ -75,7 +76,7 @@ def _rows(model: Any, X: Any, y: Any) -> NDArray[np.intp]:
         return model.support_[:0]
     if 0 in model.support_vectors_.shape:  # scikit-learn stores none for a kernel function
         return model.support_
-    stored, X = _dense(model.support_vectors_), _dense(X)
+    stored, X = dense(model.support_vectors_), dense(X).astype(float)
     radius = SAME_POINT * abs(stored).max()
     if np.allclose(stored, X[model.support_], rtol=0, atol=radius):
         return model.support_
@@ -99,7 +100,3 @@ def _violation(model: Any, X: Any, y: Any, rows: Any = None) -> NDArray[np.float
         return (1 - np.where(y[:, None] == classes, g, -g)).max(axis=1)
     errors = abs(y - model.predict(X))
     return errors - (errors[rows].min() if getattr(model, "nu", 0) else model.epsilon)
-
-
-def _dense(A: Any) -> NDArray[np.float64]:
-    return A.toarray() if sparse.issparse(A) else np.asarray(A, dtype=float)

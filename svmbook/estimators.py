@@ -2,7 +2,7 @@
 
 import copy
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -92,9 +92,7 @@ class BaseSVM(BaseEstimator):
         self
         """
         # Checking the defaults too would take a tenth of a small fit.
-        changed = {
-            name: value for name, value in vars(self).items() if value is not getattr(type(self), name, self)
-        }
+        changed = {name: value for name, value in vars(self).items() if value is not DEFAULTS.get(name, self)}
         validate_parameter_constraints(CONSTRAINTS, changed, type(self).__name__)
         model = copy.copy(self)
         model._objects = holds_objects(X, self.kernel)
@@ -378,3 +376,6 @@ class OneClassSVM(OutlierMixin, BaseSVM):
     def predict(self, X: ArrayLike) -> Vector:
         """Return +1 for each row of X that is inside the region, and −1 for a novelty."""
         return np.where(self._decide(X, signs_only=True)[:, 0] >= 0, 1, -1)
+
+
+DEFAULTS = {field.name: field.default for Model in (SVC, SVR, OneClassSVM) for field in fields(Model)}

@@ -184,7 +184,7 @@ class Function(Kernel):
         return dense(self.function(X, Z))
 
 
-def evaluate(kernel: Kernel, X: Points, Z: Points, dtype: type = np.float64) -> Matrix:
+def evaluate(kernel: Kernel, X: Points, Z: Points) -> Matrix:
     """`kernel.matrix(X, Z)` as dense floats. A user's code may return anything, so every use comes here."""
     K = dense(kernel.matrix(X, Z))
     if K.shape != (X.shape[0], Z.shape[0]):
@@ -192,7 +192,7 @@ def evaluate(kernel: Kernel, X: Points, Z: Points, dtype: type = np.float64) -> 
             f"The kernel returned shape {K.shape} for {X.shape[0]} and {Z.shape[0]} points. "
             "kernel(X, Z) must return a matrix with a row for each row of X and a column for each of Z."
         )
-    return np.ascontiguousarray(K, dtype)
+    return np.ascontiguousarray(K, float)
 
 
 def as_kernel(kernel: KernelLike) -> Kernel:

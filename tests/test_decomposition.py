@@ -89,6 +89,15 @@ def test_a_prediction_is_the_sign_of_the_decision_function_however_near_the_boun
     np.testing.assert_array_equal(model.predict(Z), np.sign(model.decision_function(Z)))
 
 
+def test_a_prediction_is_the_sign_when_thousands_of_equal_terms_round_the_same_way():
+    n = 20_000
+    X = sparse.csr_array((np.full(2 * n, 0.9 / n**0.5), np.arange(2 * n), [0, n, 2 * n]), (2, 40 * n))
+    model = SVC(kernel="poly", degree=2, gamma=1, coef0=1).fit(X, [-1, 1])
+    quarter = X[[1]].multiply(np.arange(40 * n) < 1.25 * n)
+    Z = sparse.vstack([X[[0]] + 4 * (1 + a) * quarter for a in np.linspace(-1e-4, 1e-4, 40)], "csr")
+    np.testing.assert_array_equal(model.predict(Z), np.sign(model.decision_function(Z)))
+
+
 def test_the_type_of_sparse_indices_causes_no_compilation():
     X, _ = problem("text")
     counts = []

@@ -202,6 +202,17 @@ def test_a_fault_that_an_even_sample_misses_is_found(Model):
     assert math.isnan(model.certificate_.primal)
 
 
+@pytest.mark.parametrize(("N", "C"), [(600, 1), (1000, 1), (300, math.inf)])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_kernel_whose_small_entries_were_dropped_is_found(N, C, seed):
+    points = np.random.default_rng(seed).normal(size=(N, 5))
+    K = rbf_kernel(points)
+    K[K < 0.01] = 0
+    with pytest.raises(ValueError) if C == math.inf else pytest.warns(UserWarning) as complaint:
+        SVC(kernel="precomputed", C=C).fit(K, points[:, 0] > 0)
+    assert "not positive semidefinite" in str(complaint.value if C == math.inf else complaint[0].message)
+
+
 every_fit = pytest.mark.parametrize(
     "fit", [solve_dual, lambda X, y, kernel: SVC(kernel=kernel, tol=1e-8).fit(X, y)]
 )

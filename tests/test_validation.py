@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -151,3 +152,12 @@ def test_tiny_units_are_solved_while_gamma_can_be_held():
 def test_an_infinite_response_is_blamed_on_y(form):
     with pytest.raises(ValueError, match="y contains infinity"):
         SVR().fit(X, form(np.where(y > 0, np.inf, 1)))
+
+
+def test_the_default_of_a_subclass_is_checked():
+    @dataclass(kw_only=True, eq=False, repr=False)
+    class Careless(SVC):
+        C: float = -1.0
+
+    with pytest.raises(ValueError, match="'C' parameter"):
+        Careless().fit([[0], [1]], [0, 1])

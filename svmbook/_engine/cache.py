@@ -7,7 +7,7 @@ import numpy as np
 from svmbook._arrays import Indices, Matrix, Points, Vector, finite
 from svmbook._engine import threads
 from svmbook._engine.compiled import combine_rows, submatrix
-from svmbook._engine.gram import Gram, Table
+from svmbook._engine.gram import Gram, Lookup
 from svmbook._engine.inner_product import gram_for
 from svmbook._engine.origin import choose_origin
 from svmbook.kernels import is_proven
@@ -36,9 +36,9 @@ class StoredGram(Gram):
         # K is symmetric, so read whole rows, which lie together in memory.
         return read(self.K, self.points[columns], weights)[self.points if A is None else A]
 
-    def table(self) -> Table | None:
+    def lookup(self) -> Lookup | None:
         usual = self.K.dtype == float and self.K.flags.writeable  # any other type would be compiled afresh
-        return Table(self.K, self.points) if usual else None
+        return Lookup(self.K, self.points) if usual else None
 
     def suspects(self) -> Indices:
         if len(self.K) > MAX_SCANNED:
@@ -53,7 +53,7 @@ class CachedGram(Gram):
     def __init__(self, source: Gram, capacity: int) -> None:
         vars(self).update(vars(source))
         self.source, self.cost, self.points = source, source.cost, np.arange(len(source))
-        self.parts = [(tile, source.against(source.points[tile])) for tile in self.tiles(source.points)]
+        self.parts = [(tile, source.against(source.points[tile])) for tile in self.cut(source.points)]
         self.K: Matrix = np.empty((capacity, len(self)), self.dtype)
         self.slot = np.full(len(self), -1)  # where each point's row is kept
 
@@ -71,6 +71,7 @@ class CachedGram(Gram):
         return gather(self.K, slots, rows, self.dtype) if slots.min() >= 0 else self.source.block(rows)
 
     def product(self, columns: Any, weights: Vector, A: Points | None = None) -> Vector:
+        A = self.points if A is None else A
         kept = (slots := self.fetch(columns)) >= 0
         total = read(self.K, slots[kept], weights[kept])[A]
         if not kept.all():

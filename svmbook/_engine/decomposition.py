@@ -15,7 +15,7 @@ from svmbook._arrays import EPS, Indices, Vector, finite
 from svmbook._engine import threads, working_set
 from svmbook._engine.cache import with_cache
 from svmbook._engine.rounding import conclude
-from svmbook._engine.solve import AIM, LITTLE, RESOLUTION, Settings, meets, scale_of
+from svmbook._engine.solve import AIM, HARMLESS_SHARE, RESOLUTION, Settings, meets, scale_of
 from svmbook._engine.working_set import ROUND_STEPS, Multipliers, spread_of, violations
 from svmbook.certificate import Solution
 from svmbook.problem import Problem
@@ -40,7 +40,7 @@ def solve(problem: Problem, settings: Settings, patience: float) -> Solution:
         # A certificate costs up to one sweep over K, so ask for one only when done, or long overdue.
         stretch = max(SEARCH_SWEEPS * sweep, min(search.work + FIRST_CHECK, patience / CHECKS))
         search.run(until=search.work + stretch)
-        solution = conclude(problem, search.signed, LITTLE * settings.tol)
+        solution = conclude(problem, search.signed, HARMLESS_SHARE * settings.tol)
         solution.steps, search.work = search.steps, search.work + sweep
         violation, rounding = solution.certificate.kkt_violation, solution.certificate.rounding
         search.report(violation, "certified")

@@ -1,7 +1,7 @@
 """The Gram operator: blocks of K and products with K, with their rounding and their cost.
 
 Each kind holds its points where its sums are quick and accurate. That may move the origin, which changes
-only the intercept, but it never changes the problem or the units. Costs are rough nanoseconds.
+only the intercept, but it never changes K in any other way. Costs are rough nanoseconds.
 """
 
 import copy
@@ -30,7 +30,7 @@ DIAGONAL_BLOCK = 64  # points whose K(x, x) are found in one call of a kernel
 Evaluator = Callable[[Points], Any]  # a function of some points, for which other points are held fixed
 
 
-class Table(NamedTuple):
+class Lookup(NamedTuple):
     """K for compiled code. Each point has a row of `source`: its values of K, or else its coordinates."""
 
     source: Matrix
@@ -83,12 +83,13 @@ class Gram:
             [K(A[i]) @ weights for i in threads.slices(A.shape[0], A.shape[0] / height)]
         )
 
-    def tiles(self, B: Points) -> list[slice]:
+    def cut(self, B: Points) -> list[slice]:
+        """B's points, as the columns of one tile after another."""
         return threads.slices(B.shape[0], B.shape[0] / TILE_WIDTH)
 
     def expansion(self, B: Points, weights: Vector) -> Evaluator:
         """A ↦ K(A, B) @ weights."""
-        parts = [self.tile_expansion(B[tile], weights[tile]) for tile in self.tiles(B) if len(weights)]
+        parts = [self.tile_expansion(B[tile], weights[tile]) for tile in self.cut(B) if len(weights)]
         return lambda A: sum((part(A) for part in parts), np.zeros(A.shape[0]))
 
     def block(self, rows: Any) -> Matrix:
@@ -101,7 +102,7 @@ class Gram:
         threads.in_strips(lambda rows: np.copyto(K[rows], values(A[rows])), N, N * self.cost, self.call_cost)
         return K
 
-    def table(self) -> Table | None:
+    def lookup(self) -> Lookup | None:
         """If one can be had without work."""
         return None
 

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from svmbook._arrays import Indices, Matrix, Points, Vector, dense, squared_norms
 from svmbook._engine import threads
-from svmbook._engine.gram import NARROW, RADIAL, Evaluator, Gram, Table
+from svmbook._engine.gram import NARROW, RADIAL, Evaluator, Gram, Lookup
 from svmbook._engine.origin import SAMPLE, shift
 from svmbook._engine.threads import cached_property
 from svmbook.kernels import RBF, Linear, Polynomial
@@ -20,8 +20,9 @@ SPARSE_SHARE = 1 / 8  # points that are fuller than this are quicker dense
 SMALL = 50_000  # so are points with this few entries in all
 MAX_FACTOR = 2500**2  # entries of a sparse X that may be made dense for cvxpy: as many as its largest K has
 LINEAR_COST = 4  # a product through β costs as much as this many columns of K
-VALUE_ROUNDINGS = 4  # in a value of K, besides the √p of its inner product
+VALUE_ROUNDINGS = 4  # in a value of K, besides half of one for each term of its inner product
 LEAST_SIZE, LEAST_WEIGHT = 1e-6, 1e-19  # in a bound on float32's error, so that it covers underflow too
+TOO_ROUGH = 0.3  # an error in g that would leave the sign of too many points in doubt
 MAX_DEGREE = 7  # of a polynomial that `tiles` can raise
 FLAT = 0.01  # where every γ‖x‖² is below this, the radial kernel is nearly all ones
 EXPONENTS = 1e-6, 1e6  # unless the largest γ‖x‖² lies between these, inner products lose too many digits
@@ -43,7 +44,7 @@ class InnerProductGram(Gram):
         return math.sqrt(self.kernel.gamma), int(self.kernel.degree), float(self.kernel.coef0)
 
     @cached_property
-    def columns(self) -> Indices | None:
+    def column_of(self) -> Indices | None:
         """If the points are held sparse, each feature's column. Those that no point has share the last."""
         p, given_sparse = self.X.shape[1], sparse.issparse(self.X)
         if len(self) * p <= SMALL and (p <= NARROW or not given_sparse):
@@ -61,17 +62,17 @@ class InnerProductGram(Gram):
 
     @cached_property
     def width(self) -> int:
-        return self.columns.max() + 1
+        return self.column_of.max() + 1
 
     def scaled(self, values: Matrix) -> Matrix:
         return np.multiply(values, self.formula[0], out=np.empty(values.shape, self.dtype))
 
     def place(self, Z: Points) -> Points:
-        if self.columns is None:
+        if self.column_of is None:
             return self.scaled(shift(dense(Z), self.origin))
         Z = shift(Z, self.origin)
         Z = Z if sparse.issparse(Z) else sparse.csr_array(Z)
-        parts = self.scaled(Z.data), self.columns[Z.indices], Z.indptr
+        parts = self.scaled(Z.data), self.column_of[Z.indices], Z.indptr
         return sparse.csr_array(parts, (Z.shape[0], self.width))
 
     def against(self, B: Points, weights: Vector | None = None) -> Evaluator:
@@ -83,22 +84,27 @@ class InnerProductGram(Gram):
     def tile_expansion(self, B: Points, weights: Vector) -> Evaluator:
         return self.against(B, weights)
 
-    def tiles(self, B: Points) -> list[slice]:
-        return super().tiles(B) if sparse.issparse(B) else threads.slices(len(B), len(B) / DENSE_TILE)
+    def cut(self, B: Points) -> list[slice]:
+        return super().cut(B) if sparse.issparse(B) else threads.slices(len(B), len(B) / DENSE_TILE)
 
     @property
     def call_cost(self) -> float:
-        return threads.WORTH_SHARING if self.columns is None else SPARSE_CALL_COST
+        return threads.WORTH_SHARING if self.column_of is None else SPARSE_CALL_COST
 
-    def table(self) -> Table | None:
-        return Table(self.points, np.arange(len(self)), *self.formula[1:]) if self.columns is None else None
+    def lookup(self) -> Lookup | None:
+        return (
+            Lookup(self.points, np.arange(len(self)), *self.formula[1:]) if self.column_of is None else None
+        )
 
     def rough_evaluator(self, weights: Vector) -> Evaluator | None:
-        single, degree = self.single_precision(), max(self.formula[1], 1)
-        g = single.expansion(single.points, weights.astype(np.float32))
-        roundings = degree * (VALUE_ROUNDINGS + math.sqrt(self.points.size / len(self)))
+        terms = self.points.shape[1] if self.column_of is None else np.diff(self.points.indptr).max()
+        roundings = max(self.formula[1], 1) * (VALUE_ROUNDINGS + terms / 2)
         total = (self.sizes + LEAST_SIZE) @ (abs(weights) + LEAST_WEIGHT)
         error = roundings * float(np.finfo(np.float32).eps) * total
+        if error * self.sizes.min() > TOO_ROUGH:
+            return None
+        single = self.single_precision()
+        g = single.expansion(single.points, weights.astype(np.float32))
         return lambda Z: (g(U := single.place(Z)), error * (self.sizes_of(U) + LEAST_SIZE))
 
     @cached_property
@@ -132,8 +138,8 @@ class LinearGram(InnerProductGram):
         coef = np.ascontiguousarray(dense(weights @ self.points).T)
         return lambda Z: self.place(Z) @ coef, self.product_cost(len(self)) * coef.shape[1]
 
-    def table(self) -> Table | None:
-        return super().table() if self.factor_width() else None  # in wide data, every row will be needed
+    def lookup(self) -> Lookup | None:
+        return super().lookup() if self.factor_width() else None  # in wide data, every row will be needed
 
     def rough_evaluator(self, weights: Vector) -> None:
         return None

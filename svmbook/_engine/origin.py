@@ -9,7 +9,7 @@ from svmbook._arrays import Indices, Points, dense
 from svmbook.kernels import RBF, Linear, Scaled, Sum
 
 SAMPLE = 32  # points enough for a rough median
-FULL = 0.9  # a sparse column that fewer of the points have lies near 0 already
+FULL = 0.9  # in a sparse column that is less full, no one origin lies near all the points
 
 
 def linear_part(kernel: Any) -> float | None:
@@ -23,7 +23,7 @@ def linear_part(kernel: Any) -> float | None:
 
 
 def choose_origin(kernel: Any, X: Points, rows: Indices, balanced: bool = True) -> Points | None:
-    """A median, as one row, which no outlier can drag. It is 0 in columns with zeros, so X stays sparse."""
+    """A median, as one row, which no outlier can drag. It is 0 in sparse columns, so they stay sparse."""
     if (part := linear_part(kernel)) is None or (part and not balanced):
         return None
     sample = X[rows[:: 1 + len(rows) // SAMPLE]]

@@ -10,13 +10,13 @@ import numpy as np
 from svmbook._arrays import EPS, Indices, Matrix, Vector
 from svmbook._engine import tiles
 from svmbook._engine.compiled import combine_rows, compiled, inlined, submatrix
-from svmbook._engine.gram import STORED, Table
+from svmbook._engine.gram import STORED, Lookup
 from svmbook._engine.rounding import ON_BOUND
-from svmbook._engine.solve import AIM, LITTLE
+from svmbook._engine.solve import AIM, HARMLESS_SHARE
 from svmbook._engine.working_set import ROUND_STEPS, Multipliers, choose, improve, spread_of, violations
 from svmbook.certificate import choose_intercept
 
-WORKING_SET, WHOLE = np.int64(96), 192  # the size of a working set; and a pair so small that it is one
+WORKING_SET, MAX_WHOLE = np.int64(96), 192  # the size of a working set; and a pair so small that it is one
 STEPS_EACH = 100  # steps for each point, after which a pair is left unsettled
 
 _choose_intercept = compiled(choose_intercept)
@@ -50,16 +50,16 @@ def members(edges: Indices, i: int, j: int, sign: float) -> tuple[Indices, Vecto
 
 
 @compiled
-def solve_batch(pairs: Pairs, batch: Indices, table: Table, tol: float, max_steps: float) -> None:
+def solve_batch(pairs: Pairs, batch: Indices, lookup: Lookup, tol: float, max_steps: float) -> None:
     """Solve these pairs, and record the results in `pairs`."""
     for pair in batch:
         points, y, coef_rows = members(pairs.edges, pairs.first[pair], pairs.second[pair], pairs.sign)
         n, limit = len(y), int(min(STEPS_EACH * len(y), max_steps))
         rows, lower, upper, sizes = np.empty(n, np.int64), np.empty(n), np.empty(n), np.empty(n)
         for m, point in enumerate(points):
-            rows[m], sizes[m] = table.rows[point], pairs.sizes[point]
+            rows[m], sizes[m] = lookup.rows[point], pairs.sizes[point]
             lower[m], upper[m] = min(y[m] * pairs.C[point], 0), max(y[m] * pairs.C[point], 0)
-        part = Table(table.source, rows, table.degree, table.coef0)
+        part = Lookup(lookup.source, rows, lookup.degree, lookup.coef0)
         state = Multipliers(np.zeros(n), y.copy(), lower, upper)
         K, slot = np.empty((n, n)), np.full(n, -1)  # the rows so far, and where each point's is kept
         aim, pairs.steps[pair] = search(part, K, slot, y, state, tol, limit)
@@ -69,19 +69,19 @@ def solve_batch(pairs: Pairs, batch: Indices, table: Table, tol: float, max_step
 
 
 @inlined
-def search(table: Table, K: Matrix, slot: Indices, y: Vector, state: Any, tol: float, limit: int) -> Any:
+def search(lookup: Lookup, K: Matrix, slot: Indices, y: Vector, state: Any, tol: float, limit: int) -> Any:
     """Improve the multipliers. Return the violation that they should meet, and the steps taken."""
     n, steps, taken, spread, working = len(y), 0, -1, 0.0, np.arange(0)
-    B = coordinates(table, table.rows)
-    columns = B.T, tiles.offsets(B, np.empty(n), table.degree, table.coef0), table.degree
+    B = coordinates(lookup, lookup.rows)
+    arranged = B.T, tiles.offsets(B, np.empty(n), lookup.degree, lookup.coef0), lookup.degree
     while True:
         least, greatest, rise, fall = violations(state)
         spread = max(spread, spread_of(y, state.residual)) if spread < 1 else spread
         violation, aim = least - greatest, tol * min(1.0, spread)
         if steps >= limit or taken == 0 or not violation > AIM * aim:
             return aim, steps
-        working = np.arange(n) if n <= WHOLE else choose(rise, fall, violation, working, WORKING_SET)
-        slots = fetch(K, slot, working, table, columns)
+        working = np.arange(n) if n <= MAX_WHOLE else choose(rise, fall, violation, working, WORKING_SET)
+        slots = fetch(K, slot, working, lookup, arranged)
         block = submatrix(K, slots, working, np.empty((len(working), len(working))))
         most = min(limit - steps, ROUND_STEPS * WORKING_SET)
         change, taken = improve(block, working, state, (least, greatest), aim, most)
@@ -91,26 +91,26 @@ def search(table: Table, K: Matrix, slot: Indices, y: Vector, state: Any, tol: f
 
 
 @compiled
-def coordinates(table: Table, rows: Indices) -> Matrix:
+def coordinates(lookup: Lookup, rows: Indices) -> Matrix:
     """Of these points, or none if their values are stored."""
-    p = 0 if table.degree == STORED else table.source.shape[1]
-    return submatrix(table.source, rows, np.arange(p), np.empty((len(rows), p)))
+    p = 0 if lookup.degree == STORED else lookup.source.shape[1]
+    return submatrix(lookup.source, rows, np.arange(p), np.empty((len(rows), p)))
 
 
 @inlined
-def fetch(K: Matrix, slot: Indices, working: Indices, table: Table, columns: Any) -> Indices:
+def fetch(K: Matrix, slot: Indices, working: Indices, lookup: Lookup, arranged: Any) -> Indices:
     """Where in K the working set's rows are kept, after computing any that are new."""
     slots, new, used, count = np.empty_like(working), np.empty_like(working), 0, np.int64(0)
     for k in range(len(slot)):
         used += slot[k] >= 0
     for m, k in enumerate(working):
         if slot[k] < 0:
-            slot[k], new[count], count = used + count, table.rows[k], count + 1
+            slot[k], new[count], count = used + count, lookup.rows[k], count + 1
         slots[m] = slot[k]
-    if table.degree == STORED:
-        submatrix(table.source, new[:count], table.rows, K[used : used + count])
+    if lookup.degree == STORED:
+        submatrix(lookup.source, new[:count], lookup.rows, K[used : used + count])
     elif count:
-        tiles.fill(K[used : used + count], coordinates(table, new[:count]), columns, count)
+        tiles.fill(K[used : used + count], coordinates(lookup, new[:count]), arranged, count)
     return slots
 
 
@@ -131,5 +131,5 @@ def check(K: Matrix, slot: Indices, y: Vector, state: Any, sizes: Vector, aim: f
         largest, total = max(largest, sizes[m]), total + sizes[m] * abs(a[m])
     least, greatest, _, _ = violations(state)
     rounding = EPS * (abs(residual.sum()) / len(y) + 1 + largest * total)  # NaN if any residual is
-    met = least - greatest + 2 * rounding <= aim and rounding < LITTLE * aim
+    met = least - greatest + 2 * rounding <= aim and rounding < HARMLESS_SHARE * aim
     return _choose_intercept(residual, free, least, greatest), max(least - greatest, 0.0) if met else np.inf

@@ -9,7 +9,7 @@ from svmbook import multiclass
 from svmbook._arrays import Indices, Vector, dense
 from svmbook._decision import DecisionFunction
 from svmbook._engine import threads
-from svmbook._engine.gram import Gram, Table
+from svmbook._engine.gram import Gram, Lookup
 from svmbook._engine.pair_loop import Pairs, members, solve_batch
 from svmbook._engine.rounding import conclude
 from svmbook._engine.solve import Settings, solve
@@ -33,7 +33,8 @@ def solve_pairs(
     sign = -1.0 if k == 2 else 1.0  # with two classes, scikit-learn makes the second positive
     results = np.zeros(len(first)), np.zeros(len(first), int), np.full(len(first), np.inf)
     pairs = Pairs(first, second, edges, C, gram.sizes, sign, np.zeros((k - 1, len(C))), *results)
-    exact, refined, ready = {gram.is_exact}, dict[int, Vector](), gram.table()
+    exact = {gram.is_exact}  # of each operator that a pair ended with
+    refined, lookup = dict[int, Vector](), gram.lookup()
 
     def problem_of(pair: Any) -> tuple[Problem, tuple[Indices, Indices]]:
         """And the places of its multipliers in `dual_coef`."""
@@ -41,10 +42,11 @@ def solve_pairs(
         return classification(gram if k == 2 else gram[rows], y, C[rows]), (coef_rows, rows)
 
     def solve_together(batch: Indices) -> None:
-        if not (table := ready) or len(batch) > MANY_PAIRS:
+        part = lookup
+        if part is None or len(batch) > MANY_PAIRS:
             used = np.bincount(np.append(first[batch], second[batch]), minlength=k).repeat(counts) > 0
-            table = Table(gram.block(np.flatnonzero(used)), used.cumsum() - 1)
-        solve_batch(pairs, batch, table, float(settings.tol), float(settings.max_steps))
+            part = Lookup(gram.block(np.flatnonzero(used)), used.cumsum() - 1)
+        solve_batch(pairs, batch, part, float(settings.tol), float(settings.max_steps))
 
     def solve_alone(pair: Any) -> Solution | None:
         problem, entries = problem_of(pair)
@@ -57,17 +59,19 @@ def solve_pairs(
         return solution if k == 2 else None  # each holds a copy of its points, so many cannot be kept
 
     if settings.solver != "cvxpy" and not settings.verbose:
-        budget = BLOCK_COST if not ready else ALONE_COST if k == 2 else SHARED_COST
+        budget = BLOCK_COST if lookup is None else ALONE_COST if k == 2 else SHARED_COST
         largest = min(MAX_PAIR, (budget / gram.cost) ** 0.5, (settings.cache_bytes / 8) ** 0.5)
         threads.share(solve_together, batches(counts, first, second, largest))
     unsettled = np.flatnonzero(pairs.violation == np.inf)
-    sizes = counts[first[unsettled]] + counts[second[unsettled]]
-    if len(unsettled) > 1 and np.mean(sizes**2) * gram.cost > THREAD_COST:
+    settings = replace(settings, machines=len(unsettled))
+    lengths = counts[first[unsettled]] + counts[second[unsettled]]
+    if len(unsettled) > 1 and np.mean(lengths**2) * gram.cost > THREAD_COST:
         settings = replace(settings, cache_bytes=settings.cache_bytes / threads.current.size)
         solutions = threads.share(solve_alone, unsettled)
     else:
         solutions = [solve_alone(pair) for pair in unsettled]
-    if not (worst := any(solutions) and solutions[0]):
+    worst = solutions[0] if solutions else None
+    if worst is None:  # its solution was not kept, so certify its multipliers
         problem, entries = problem_of(pairs.violation.argmax())
         problem.gram = problem.gram.exact() if any(exact) else problem.gram
         worst = conclude(problem, pairs.dual_coef[entries])
@@ -80,7 +84,7 @@ def solve_pairs(
 
 
 def batches(counts: Indices, first: Indices, second: Indices, largest: float) -> list[Indices]:
-    """The pairs that have about `largest` points or fewer, in batches that each draw on two groups."""
+    """The pairs that fit in a group, or have up to `largest` points, in batches that draw on two groups."""
     if counts.sum() <= 2 * GROUP:
         return [np.arange(len(first))]
     is_small = 2 * counts <= max(GROUP, largest)

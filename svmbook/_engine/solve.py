@@ -11,11 +11,11 @@ from svmbook.problem import Problem
 # The largest problems that cvxpy is given. The linear kernel needs no N × N matrix, so it can go further.
 MAX_POINTS, MAX_ENTRIES, ROW_OVERHEAD = 2500, 2_000_000, 16
 # Work is in rough nanoseconds. In the longest wait, SMO does what takes LIBSVM several minutes.
-CVXPY_START, LEAST_PATIENCE, MAX_PATIENCE = 1e8, 1e9, 4e10
+CVXPY_START, CVXPY_EACH, LEAST_PATIENCE, MAX_PATIENCE = 1e8, 1e7, 1e9, 4e10
 PATIENCE_EACH = 4e4  # for each entry of K
 CUBIC_COST, FACTOR_COST, EXTRA_COLUMNS, WIDE = 2, 200, 10, 100  # a rough fit to cvxpy's measured times
 AIM = 0.9  # of the tolerance, so that rounding in a search seldom costs it a second certificate
-LITTLE = 1e-3  # a rounding error below this share of the tolerance needs no attention
+HARMLESS_SHARE = 1e-3  # a rounding error below this share of the tolerance needs no attention
 RESOLUTION = 16  # rounding errors that no solver can get under
 ONE_CLASS_SCALE, TARGET_SCALE = 1e-6, 1e-9  # the least scale, as a share of the numbers that cancel in g
 INSEPARABLE = 0.1  # a hard margin still violated by this share of g's scale is taken to have no solution
@@ -29,6 +29,7 @@ class Settings:
     cache_bytes: float = 2e8
     shrinking: bool = True
     verbose: bool = False
+    machines: int = 1  # in the fit, which share the cost of starting cvxpy
 
 
 def solve(problem: Problem, settings: Settings) -> Solution:
@@ -38,7 +39,7 @@ def solve(problem: Problem, settings: Settings) -> Solution:
         from svmbook._engine import decomposition
 
         rescue = settings.solver == "auto" and suits_cvxpy(problem) and not problem.gram.indefinite
-        solution = decomposition.solve(problem, settings, patience(problem, rescue))
+        solution = decomposition.solve(problem, settings, patience(problem, rescue, settings.machines))
         if meets(solution, tol) or solution.steps >= settings.max_steps:
             return solution
         steps, rounding = solution.steps, solution.certificate.rounding
@@ -70,14 +71,14 @@ def suits_cvxpy(problem: Problem) -> bool:
     return N <= MAX_POINTS or (p <= NARROW and N * (p + ROW_OVERHEAD) <= MAX_ENTRIES)
 
 
-def patience(problem: Problem, rescue: bool) -> float:
+def patience(problem: Problem, rescue: bool, machines: int) -> float:
     """The work that SMO may do without progress: what cvxpy would need if it can take over, or far more."""
     N, p = len(problem.gram), problem.gram.factor_width()
     if not rescue:
         return min(MAX_PATIENCE, LEAST_PATIENCE + PATIENCE_EACH * N**2)
     width = p and p + EXTRA_COLUMNS
     by_cvxpy = FACTOR_COST * N * width * min(width, WIDE) if width else CUBIC_COST * N**3
-    return min(MAX_PATIENCE, CVXPY_START + by_cvxpy)
+    return min(MAX_PATIENCE, max(CVXPY_START / machines, CVXPY_EACH) + by_cvxpy)
 
 
 def scale_of(problem: Problem) -> float:
@@ -116,7 +117,7 @@ def failure(solution: Solution, tol: float) -> ValueError:
     tol *= min(1, scale)
     cause = f"the solver stalled with a KKT violation of {certificate.kkt_violation:.2g}"
     if certificate.rounding > tol / 2:
-        cause = f"float64 rounding alone may move the decision values by {certificate.rounding:.1g}"
+        cause = f"float64 rounding alone, of about {certificate.rounding:.2g}, leaves no room for it"
     return ValueError(
         f"The fit did not converge to its tolerance of {tol:.1g}: {cause}. The likely cause is unscaled "
         "features or a very large C. Scale the features, lower C, gamma or degree, or raise tol."

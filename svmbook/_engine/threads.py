@@ -135,7 +135,7 @@ def in_strips(
 ) -> list[Any]:
     """Share out rows, each of which has this cost and holds `entries` numbers. A strip should cost `least`.
 
-    The strips do not depend on the number of threads, so neither does the rounding, nor the fit.
+    The strips do not depend on the number of threads, so neither does the rounding.
     """
     work = rows * cost
     count = max(

@@ -30,18 +30,18 @@ def against(B: Points, degree: int, coef0: float, weights: Vector | None = None)
     is_dense, (count, p) = isinstance(B, np.ndarray), B.shape
     added = offsets(B if is_dense else by_point(B), np.empty(count, B.dtype), degree, coef0)
     if is_dense:
-        columns, height = (
+        arranged, height = (
             (B.T.copy() if p < FEW_FEATURES else B.T, added, degree),
             min(HEIGHT + p, 4 * HEIGHT),
         )
     else:
-        columns, height = (by_feature(B), added, degree), 1
+        arranged, height = (by_feature(B), added, degree), 1
 
     def values(A: Points) -> Matrix:
         rows = A if is_dense else by_point(A)
         if weights is not None:
-            return weighted_sums(A.shape[0], rows, columns, weights, height)
-        return fill(np.empty((A.shape[0], count), B.dtype), rows, columns, height)
+            return weighted_sums(A.shape[0], rows, arranged, weights, height)
+        return fill(np.empty((A.shape[0], count), B.dtype), rows, arranged, height)
 
     return values
 
@@ -55,8 +55,8 @@ def offsets(B: Any, added: Vector, degree: int, coef0: float) -> Vector:
 
 
 @compiled
-def fill(K: Matrix, A: Any, columns: Any, height: int) -> Matrix:
-    B, added, degree = columns
+def fill(K: Matrix, A: Any, arranged: Any, height: int) -> Matrix:
+    B, added, degree = arranged
     for top in range(0, len(K), height):
         tile = multiply(A, top, B, K[top : top + height])
         for i in range(len(tile)):
@@ -67,8 +67,8 @@ def fill(K: Matrix, A: Any, columns: Any, height: int) -> Matrix:
 
 
 @compiled
-def weighted_sums(count: int, A: Any, columns: Any, weights: Vector, height: int) -> Vector:
-    B, added, degree = columns
+def weighted_sums(count: int, A: Any, arranged: Any, weights: Vector, height: int) -> Vector:
+    B, added, degree = arranged
     sums, space = np.empty(count), np.empty((min(height, count), len(weights)), weights.dtype)
     for top in range(0, count, height):
         tile = multiply(A, top, B, space[: count - top])
