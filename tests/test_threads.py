@@ -3,10 +3,12 @@
 import _thread
 import itertools
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -132,6 +134,24 @@ def test_a_compile_cache_that_fails_costs_only_a_compilation(step, monkeypatch):
     monkeypatch.setattr(f"numba.core.caching.IndexDataCacheFile.{step}", full_disk)
     monkeypatch.setattr("numba.core.caching.IndexDataCacheFile._save_index", full_disk)
     assert compiled(lambda x: 2 * x)(21) == 42
+
+
+@pytest.mark.parametrize("name", ["Point", "Renamed"])
+def test_an_upgrade_never_runs_or_trips_over_what_the_last_version_compiled(name, tmp_path):
+    """The caller's file is the same in both versions."""
+    package = shutil.copytree(Path(threads.__file__).parents[1], tmp_path / "svmbook")
+    start = "from svmbook._engine.compiled import compiled\n"
+    (package / "caller.py").write_text(start + "from svmbook.callee import *\nf = compiled(lambda p: g(p))")
+    callee = (
+        "from collections import namedtuple\nP = {0} = namedtuple('{0}', 'x')\ng = compiled(lambda p: {1})"
+    )
+    program = "from svmbook.caller import *; print(f(P(0)), len(f.stats.cache_hits))"
+    printed = []
+    for version in [("Point", 1), (name, 2), None]:
+        if version:
+            (package / "callee.py").write_text(start + callee.format(*version))
+        printed += subprocess.check_output([sys.executable, "-Bc", program], cwd=tmp_path, text=True).split()
+    assert printed == ["1", "0", "2", "0", "2", "1"]
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
-"""The numba decorator, and the two loops that read a stored matrix."""
+"""The numba decorators, and the two loops that read a stored matrix."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
 
@@ -11,14 +12,23 @@ from numba.core.caching import FunctionCache
 
 from svmbook._arrays import Indices, Matrix, Vector
 
+# numba notices a change only in a function's own file, but it compiles in what that calls from others.
+LAST_CHANGED = max((path.stat().st_mtime for path in Path(__file__).parents[1].rglob("*.py")), default=0)
+
 
 class OptionalCache(FunctionCache):
-    """numba's cache on disk, except that a file that cannot be read or written only costs a compilation."""
+    """numba's cache on disk, except that a stale or unusable file only costs a compilation."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return *super()._index_key(signature, codegen), LAST_CHANGED
 
     @contextmanager
     def _guard_against_spurious_io_errors(self) -> Iterator[None]:
-        with suppress(OSError, EOFError, UnpicklingError):
+        try:
             yield
+        except (OSError, EOFError, UnpicklingError, AttributeError, ImportError):
+            with suppress(OSError):
+                self.flush()
 
 
 def compiled(function: Callable[..., Any]) -> Any:
