@@ -9,7 +9,7 @@ from svmbook._arrays import Indices, Points, dense
 from svmbook.kernels import RBF, Linear, Scaled, Sum
 
 SAMPLE = 32  # points enough for a rough median
-FULL = 0.9  # in a sparse column that is less full, no one origin lies near all the points
+FAR = 4  # deviations from 0, within which moving a sparse column gains less than a digit
 
 
 def linear_part(kernel: Any) -> float | None:
@@ -23,15 +23,16 @@ def linear_part(kernel: Any) -> float | None:
 
 
 def choose_origin(kernel: Any, X: Points, rows: Indices, balanced: bool = True) -> Points | None:
-    """A median, as one row, which no outlier can drag. It is 0 in sparse columns, so they stay sparse."""
+    """A median, as one row, which no outlier can drag. It is 0 in mostly empty columns, so X stays sparse."""
     if (part := linear_part(kernel)) is None or (part and not balanced):
         return None
     sample = X[rows[:: 1 + len(rows) // SAMPLE]]
     if not sparse.issparse(X):
         return np.sort(sample, axis=0)[[len(sample) // 2]]
-    full = np.flatnonzero(np.bincount(sample.indices) > FULL * sample.shape[0])
-    median = np.median(dense(sample[:, full]), axis=0)
-    return sparse.csr_array((median, full, [0, len(full)]), (1, X.shape[1])) if len(full) else None
+    full = np.flatnonzero(np.bincount(sample.indices) > sample.shape[0] / 2)
+    median = np.median(values := dense(sample[:, full]), axis=0)
+    far = abs(median) > FAR * np.median(abs(values - median), axis=0)
+    return sparse.csr_array((median[far], full[far], [0, far.sum()]), (1, X.shape[1])) if far.any() else None
 
 
 def shift(X: Points, origin: Points | None) -> Points:
