@@ -9,6 +9,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Timer
 from types import SimpleNamespace
 
 import numpy as np
@@ -175,6 +176,17 @@ def test_ctrl_c_leaves_no_model_and_no_limit(ctrl_c):
         model.fit(X, np.arange(len(X)) % 3)
     assert not hasattr(model, "classes_")
     assert blas_threads() == before
+
+
+def test_ctrl_c_in_compiled_code_is_a_keyboard_interrupt(ctrl_c):
+    """numba makes it a SystemError if it comes as a tuple of arrays is being returned."""
+    model = SVC(C=1e9, max_iter=10**4)
+    with pytest.warns(UserWarning, match="max_iter"):
+        model.fit(X, y)  # compile first
+    for _ in range(10):
+        Timer(0.05, ctrl_c).start()
+        with pytest.raises(KeyboardInterrupt):
+            model.set_params(max_iter=-1).fit(X, y)
 
 
 def test_models_fit_on_dask_workers_and_come_back():

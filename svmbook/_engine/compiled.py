@@ -32,7 +32,10 @@ class OptionalCache(FunctionCache):
 
 
 def compiled(function: Callable[..., Any]) -> Any:
-    """Compile on first use. The result releases the GIL, so that threads can share the work."""
+    """Compile on first use. The result releases the GIL, so that threads can share the work.
+
+    A function that Python calls must not return arrays in a tuple, or Ctrl-C becomes a SystemError.
+    """
     dispatcher: Any = numba.njit(nogil=True, error_model="numpy", fastmath={"contract"})(function)
     with suppress(RuntimeError):  # no folder can be written
         dispatcher._cache = OptionalCache(function)

@@ -83,7 +83,8 @@ class Search:
 
     def activate(self, residual: Vector) -> None:
         self.active, self.row, self.points = np.arange(len(residual)), self.problem.point, self.gram.points
-        self.state = Multipliers(self.signed.copy(), residual, self.problem.lower, self.problem.upper)
+        box, rise, fall = (self.problem.lower, self.problem.upper), *np.empty((2, len(residual)))
+        self.state = Multipliers(self.signed.copy(), residual, *box, rise, fall)
         self.working, self.whole, self.slow = np.arange(0), False, False
 
     def resume(self, solution: Solution) -> None:
@@ -104,23 +105,22 @@ class Search:
         reported = np.inf
         while self.work < until and self.steps < self.settings.max_steps:
             threads.check()
-            least, greatest, rise, fall = violations(self.state)
-            violation = least - greatest
-            self.work += ROUND_COST + SCAN_COST * len(rise)
+            least, greatest = violations(self.state)
+            violation, count = least - greatest, len(self.active)
+            self.work += ROUND_COST + SCAN_COST * count
             if self.spread < 1:
                 target = self.problem.target[self.active]
                 self.spread = max(self.spread, spread_of(target, self.state.residual))
             if violation < reported / 2:
-                self.report(reported := violation, f"{len(rise):,} active")
+                self.report(reported := violation, f"{count:,} active")
             if not violation > AIM * self.aim:
                 break
-            if self.settings.shrinking and (len(rise) > 2 * self.size or self.slow):
-                keep = np.maximum(rise, fall) >= 0
-                if np.count_nonzero(keep) <= SHRINK_TO * len(keep):
+            if self.settings.shrinking and (count > 2 * self.size or self.slow):
+                keep = np.maximum(self.state.rise, self.state.fall) >= 0
+                if np.count_nonzero(keep) <= SHRINK_TO * count:
                     self.shrink(keep)
-                    rise, fall = rise[keep], fall[keep]
             if not self.whole:
-                self.choose(rise, fall, violation)
+                self.choose(violation)
             self.improve((least, greatest))
         self.signed[self.active] = self.state.signed
 
@@ -132,7 +132,8 @@ class Search:
         self.row = np.cumsum(needed)[self.problem.point[self.active]] - 1
         self.points = self.gram.points[np.flatnonzero(needed)]
 
-    def choose(self, rise: Vector, fall: Vector, violation: float) -> None:
+    def choose(self, violation: float) -> None:
+        rise, fall = self.state.rise, self.state.fall
         self.whole = len(rise) <= self.size or len(rise) ** 2 * self.gram.cost < WHOLE_COST
         if self.whole:
             self.working = np.arange(len(rise))
@@ -143,7 +144,8 @@ class Search:
 
     def improve(self, ends: tuple[float, float]) -> None:
         limit = int(min(ROUND_STEPS * self.size, self.settings.max_steps - self.steps))
-        change, steps = working_set.improve(self.block, self.working, self.state, ends, self.aim, limit)
+        change = np.empty(len(self.block), self.block.dtype)
+        steps = working_set.improve(self.block, self.working, self.state, ends, self.aim, limit, change)
         self.steps += steps
         self.slow = self.whole and steps == limit  # then shrinking pays even in a small problem
         self.work += steps * (STEP_COST + BYTE_COST * change.nbytes)

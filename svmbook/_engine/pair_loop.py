@@ -30,7 +30,7 @@ class Pairs(NamedTuple):
     edges: Indices
     C: Vector
     sizes: Vector
-    sign: float  # the label of each pair's first class
+    sign: int  # the label of each pair's first class
     dual_coef: Matrix  # αᵢyᵢ, laid out as in SVC, but with a column for every point
     intercept: Vector
     steps: Indices
@@ -38,29 +38,30 @@ class Pairs(NamedTuple):
 
 
 @compiled
-def members(edges: Indices, i: int, j: int, sign: float) -> tuple[Indices, Vector, Indices]:
-    """The points of two classes, their labels, and the row of `dual_coef` for each one's multiplier."""
+def members(edges: Indices, i: int, j: int, sign: int) -> Indices:
+    """Three rows: the points of two classes, their labels, and their multipliers' rows in `dual_coef`."""
     n_i, n_j = edges[i + 1] - edges[i], edges[j + 1] - edges[j]
-    points, y, coef_rows = np.empty(n_i + n_j, np.int64), np.empty(n_i + n_j), np.empty(n_i + n_j, np.int64)
+    found = np.empty((3, n_i + n_j), np.int64)
     for m in range(n_i):
-        points[m], y[m], coef_rows[m] = edges[i] + m, sign, j - 1
+        found[0, m], found[1, m], found[2, m] = edges[i] + m, sign, j - 1
     for m in range(n_j):
-        points[n_i + m], y[n_i + m], coef_rows[n_i + m] = edges[j] + m, -sign, i
-    return points, y, coef_rows
+        found[0, n_i + m], found[1, n_i + m], found[2, n_i + m] = edges[j] + m, -sign, i
+    return found
 
 
 @compiled
 def solve_batch(pairs: Pairs, batch: Indices, lookup: Lookup, tol: float, max_steps: float) -> None:
     """Solve these pairs, and record the results in `pairs`."""
     for pair in batch:
-        points, y, coef_rows = members(pairs.edges, pairs.first[pair], pairs.second[pair], pairs.sign)
-        n, limit = len(y), int(min(STEPS_EACH * len(y), max_steps))
-        rows, lower, upper, sizes = np.empty(n, np.int64), np.empty(n), np.empty(n), np.empty(n)
+        points, labels, coef_rows = members(pairs.edges, pairs.first[pair], pairs.second[pair], pairs.sign)
+        n, limit = len(points), int(min(STEPS_EACH * len(points), max_steps))
+        rows, y, sizes = np.empty(n, np.int64), np.empty(n), np.empty(n)
+        state = Multipliers(np.zeros(n), np.empty(n), np.empty(n), np.empty(n), np.empty(n), np.empty(n))
         for m, point in enumerate(points):
-            rows[m], sizes[m] = lookup.rows[point], pairs.sizes[point]
-            lower[m], upper[m] = min(y[m] * pairs.C[point], 0), max(y[m] * pairs.C[point], 0)
+            rows[m], sizes[m], bound = lookup.rows[point], pairs.sizes[point], labels[m] * pairs.C[point]
+            y[m] = state.residual[m] = labels[m]
+            state.lower[m], state.upper[m] = min(bound, 0), max(bound, 0)
         part = Lookup(lookup.source, rows, lookup.degree, lookup.coef0)
-        state = Multipliers(np.zeros(n), y.copy(), lower, upper)
         K, slot = np.empty((n, n)), np.full(n, -1)  # the rows so far, and where each point's is kept
         aim, pairs.steps[pair] = search(part, K, slot, y, state, tol, limit)
         pairs.intercept[pair], pairs.violation[pair] = check(K, slot, y, state, sizes, aim)
@@ -71,20 +72,22 @@ def solve_batch(pairs: Pairs, batch: Indices, lookup: Lookup, tol: float, max_st
 @inlined
 def search(lookup: Lookup, K: Matrix, slot: Indices, y: Vector, state: Any, tol: float, limit: int) -> Any:
     """Improve the multipliers. Return the violation that they should meet, and the steps taken."""
-    n, steps, taken, spread, working = len(y), 0, -1, 0.0, np.arange(0)
+    n, steps, taken, spread = len(y), 0, -1, 0.0
+    working = np.arange(0 if n > MAX_WHOLE else n)
     B = coordinates(lookup, lookup.rows)
     arranged = B.T, tiles.offsets(B, np.empty(n), lookup.degree, lookup.coef0), lookup.degree
     while True:
-        least, greatest, rise, fall = violations(state)
+        least, greatest = violations(state)
         spread = max(spread, spread_of(y, state.residual)) if spread < 1 else spread
         violation, aim = least - greatest, tol * min(1.0, spread)
         if steps >= limit or taken == 0 or not violation > AIM * aim:
             return aim, steps
-        working = np.arange(n) if n <= MAX_WHOLE else choose(rise, fall, violation, working, WORKING_SET)
+        if n > MAX_WHOLE:
+            working = choose(state.rise, state.fall, violation, working, WORKING_SET)
         slots = fetch(K, slot, working, lookup, arranged)
         block = submatrix(K, slots, working, np.empty((len(working), len(working))))
-        most = min(limit - steps, ROUND_STEPS * WORKING_SET)
-        change, taken = improve(block, working, state, (least, greatest), aim, most)
+        most, change = min(limit - steps, ROUND_STEPS * WORKING_SET), np.empty(len(working))
+        taken = improve(block, working, state, (least, greatest), aim, most, change)
         moved, steps = combine_rows(K, slots, change), steps + taken
         for m in range(n):
             state.residual[m] -= moved[m]
@@ -117,7 +120,7 @@ def fetch(K: Matrix, slot: Indices, working: Indices, lookup: Lookup, arranged: 
 @inlined
 def check(K: Matrix, slot: Indices, y: Vector, state: Any, sizes: Vector, aim: float) -> Any:
     """The intercept and the KKT violation, from fresh residuals. The violation is infinite if it misses."""
-    a, residual, lower, upper = state
+    a, residual, lower, upper, _, _ = state
     largest = 0.0
     for m in range(len(y)):
         largest = max(largest, abs(a[m]))
@@ -129,7 +132,7 @@ def check(K: Matrix, slot: Indices, y: Vector, state: Any, sizes: Vector, aim: f
     for m in range(len(y)):
         residual[m], free[m] = y[m] - Ka[m], lower[m] < a[m] < upper[m]
         largest, total = max(largest, sizes[m]), total + sizes[m] * abs(a[m])
-    least, greatest, _, _ = violations(state)
+    least, greatest = violations(state)
     rounding = EPS * (abs(residual.sum()) / len(y) + 1 + largest * total)  # NaN if any residual is
     met = least - greatest + 2 * rounding <= aim and rounding < HARMLESS_SHARE * aim
     return _choose_intercept(residual, free, least, greatest), max(least - greatest, 0.0) if met else np.inf

@@ -30,7 +30,7 @@ def solve_pairs(
 ) -> tuple[DecisionFunction, Pairs, Solution]:
     """For points sorted into classes with these counts: g, every pair's result, and the worst's solution."""
     k, edges, (first, second) = len(counts), np.append(0, np.cumsum(counts)), multiclass.pairs(len(counts))
-    sign = -1.0 if k == 2 else 1.0  # with two classes, scikit-learn makes the second positive
+    sign = -1 if k == 2 else 1  # with two classes, scikit-learn makes the second positive
     results = np.zeros(len(first)), np.zeros(len(first), int), np.full(len(first), np.inf)
     pairs = Pairs(first, second, edges, C, gram.sizes, sign, np.zeros((k - 1, len(C))), *results)
     exact = {gram.is_exact}  # of each operator that a pair ended with
@@ -39,7 +39,7 @@ def solve_pairs(
     def problem_of(pair: Any) -> tuple[Problem, tuple[Indices, Indices]]:
         """And the places of its multipliers in `dual_coef`."""
         rows, y, coef_rows = members(edges, first[pair], second[pair], sign)
-        return classification(gram if k == 2 else gram[rows], y, C[rows]), (coef_rows, rows)
+        return classification(gram if k == 2 else gram[rows], y.astype(float), C[rows]), (coef_rows, rows)
 
     def solve_together(batch: Indices) -> None:
         part = lookup

@@ -22,20 +22,22 @@ class Multipliers(NamedTuple):
     residual: Vector
     lower: Vector
     upper: Vector
+    rise: Vector  # by how much each violates the KKT conditions, where it should rise
+    fall: Vector
 
 
 @compiled
-def violations(multipliers: Multipliers) -> tuple[float, float, Vector, Vector]:
-    """The ends that `intercept_range` gives, and by how much each multiplier should rise, and should fall."""
-    signed, residual, lower, upper = multipliers
-    rise, fall, least, greatest = np.empty(len(signed)), np.empty(len(signed)), -np.inf, np.inf
+def violations(multipliers: Multipliers) -> tuple[float, float]:
+    """Work out `rise` and `fall`. Return the ends that `intercept_range` gives."""
+    signed, residual, lower, upper, rise, fall = multipliers
+    least, greatest = -np.inf, np.inf
     for k in range(len(signed)):
         rise[k] = residual[k] if signed[k] < upper[k] else -np.inf
         fall[k] = residual[k] if signed[k] > lower[k] else np.inf
         least, greatest = max(least, rise[k]), min(greatest, fall[k])
     for k in range(len(signed)):
         rise[k], fall[k] = rise[k] - greatest, least - fall[k]
-    return least, greatest, rise, fall
+    return least, greatest
 
 
 @compiled
@@ -77,8 +79,10 @@ def choose(rise: Vector, fall: Vector, worst: float, last: Indices, size: int) -
 
 
 @compiled
-def improve(K: Matrix, working: Indices, multipliers: Multipliers, ends: Any, aim: float, limit: int) -> Any:
-    """Run SMO on the working set, whose block is K. Return the change in its multipliers, and the steps.
+def improve(
+    K: Matrix, working: Indices, multipliers: Multipliers, ends: Any, aim: float, limit: int, change: Vector
+) -> int:
+    """Run SMO on the working set, whose block is K. Fill in the change in its multipliers; return the steps.
 
     `ends` are those of `violations`. The caller updates the residuals.
     """
@@ -91,8 +95,8 @@ def improve(K: Matrix, working: Indices, multipliers: Multipliers, ends: Any, ai
         k = working[m]
         signed[m], residual[m] = multipliers.signed[k], multipliers.residual[k] - level
         lower[m], upper[m] = multipliers.lower[k], multipliers.upper[k]
-    steps, change = smo(K, signed, residual, lower, upper, tol, limit), np.empty(n, K.dtype)
+    steps = smo(K, signed, residual, lower, upper, tol, limit)
     for m in range(n):
         change[m] = signed[m] - multipliers.signed[working[m]]
         multipliers.signed[working[m]] = signed[m]
-    return change, steps
+    return steps
