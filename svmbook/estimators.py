@@ -296,7 +296,7 @@ class SVC(ClassifierMixin, BaseSVM):
     def _scores(self, g: Matrix) -> Matrix:
         if len(self.classes_) == 2:
             return g[:, 0]
-        return g if self.decision_function_shape == "ovo" else multiclass.tally(g, len(self.classes_))[1]
+        return g if self.decision_function_shape == "ovo" else multiclass.tally(g, len(self.classes_))
 
     def _winners(self, g: Matrix) -> Vector:
         if len(self.classes_) == 2:

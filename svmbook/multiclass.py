@@ -43,7 +43,7 @@ def count_votes(decisions: Matrix, k: int) -> Matrix:
     return np.arange(k) + (sides(k) @ (decisions.T > 0)).T
 
 
-def tally(decisions: Matrix, k: int) -> tuple[Matrix, Matrix]:
-    """The votes; and the votes plus each class's total g, squeezed into ±⅓ so that it only breaks ties."""
-    votes, confidence = count_votes(decisions, k).astype(float), (sides(k) @ decisions.T).T
-    return votes, votes + confidence / (3 * (abs(confidence) + 1))
+def tally(decisions: Matrix, k: int) -> Matrix:
+    """The votes plus each class's total g, squeezed into ±⅓ so that it only breaks ties."""
+    confidence = (sides(k) @ decisions.T).T
+    return count_votes(decisions, k) + confidence / (3 * (abs(confidence) + 1))

@@ -9,9 +9,9 @@ from svmbook import SVC, multiclass
 
 def test_votes_by_hand():
     # 0 beats 1, 2 beats 0, and 1 beats 2: a tie, which class 2 wins on its total g of 3 − 1.
-    votes, scores = multiclass.tally(np.array([[0.5, -3, 1], [1, 1, 0]]), 3)
-    assert votes.tolist() == [[1, 1, 1], [2, 0, 1]]
-    assert scores.argmax(axis=1).tolist() == [2, 0]
+    g = np.array([[0.5, -3, 1], [1, 1, 0]])
+    assert multiclass.count_votes(g, 3).tolist() == [[1, 1, 1], [2, 0, 1]]
+    assert multiclass.tally(g, 3).argmax(axis=1).tolist() == [2, 0]
 
 
 def test_each_entry_of_the_table_knows_its_pair():

@@ -34,7 +34,7 @@ class Weights:
 
 
 def solved(program: cp.Problem) -> bool:
-    """Solve with Clarabel, and return whether it reached the optimum."""
+    """Solve with Clarabel (Goulart and Chen, 2024), and return whether it reached the optimum."""
     data, chain, inverse = program.get_problem_data(cp.CLARABEL, solver_opts=dict(SETTINGS))
     answer: Future[object] = Future()
 

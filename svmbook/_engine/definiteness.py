@@ -41,8 +41,7 @@ def sample(gram: Gram, least: int) -> Indices:
         return np.arange(N)
     others = np.arange(0, N, 1 + N // NEIGHBOURS)
     remoteness = gram.sizes**2 - 2 * gram.product(others, np.full(len(others), 1 / len(others)))
-    even, remote = np.arange(0, N, round(N / (EVEN_SHARE * count))), int(REMOTE_SHARE * count)
-    remoteness[
-        np.concatenate([even, np.argpartition(-remoteness, remote)[:remote], gram.suspects()])
-    ] = -np.inf
+    even = np.arange(0, N, round(N / (EVEN_SHARE * count)))
+    remote = np.argsort(-remoteness)[: int(REMOTE_SHARE * count)]
+    remoteness[np.concatenate([even, remote, gram.suspects()])] = -np.inf  # so that these are taken too
     return np.sort(np.argpartition(remoteness, count)[:count])

@@ -145,7 +145,10 @@ def in_strips(
 
 
 def slices(rows: int, count: float) -> list[slice]:
-    """Cut the rows into `count` parts, rounded up to an even number so that two threads end together."""
+    """Cut the rows into `count` parts, rounded up to an even number so that two threads end together.
+
+    scikit-learn's `gen_even_slices` checks its arguments each time, which would slow a small fit.
+    """
     if count <= 1:
         return [slice(None)]
     size = math.ceil(rows / (2 * math.ceil(count / 2)))
